@@ -2,9 +2,11 @@
 
 import json
 import sys
+import threading
 import time
 from fractions import Fraction
 from functools import cache
+from typing import Any
 
 TOKENS = sorted((37 * i * i + 101 * i + 50) % 997 + 1 for i in range(14))
 
@@ -87,15 +89,18 @@ def connect_four(columns: int = 5, rows: int = 4) -> float:
     return value(0, 0)
 
 
-def timed(workload: str) -> None:
-    start = time.perf_counter()
-    value = globals()[workload]()
-    print(json.dumps({"value": value, "seconds": time.perf_counter() - start}))
+def main(workloads: dict[str, Any]) -> None:
+    """Times the workload that the command names, on a stack deep enough for it."""
 
-
-if __name__ == "__main__":
-    import threading
+    def timed() -> None:
+        start = time.perf_counter()
+        value = workloads[sys.argv[1]]()
+        print(json.dumps({"value": value, "seconds": time.perf_counter() - start}))
 
     sys.setrecursionlimit(10**6)
     threading.stack_size(1 << 29)
-    threading.Thread(target=timed, args=sys.argv[1:]).start()
+    threading.Thread(target=timed).start()
+
+
+if __name__ == "__main__":
+    main(globals())
