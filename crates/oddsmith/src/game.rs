@@ -59,7 +59,7 @@ pub(crate) enum Turn {
 }
 
 /// The edges of one position or more.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) struct Edges {
     /// The keys of the targets, end to end.
     pub words: Vec<u64>,
@@ -68,8 +68,25 @@ pub(crate) struct Edges {
     /// The edges that add to the result, as `(index in ends, reward)`. Rewards are paid only if the play ends.
     pub rewards: Vec<(u32, i64)>,
     /// For each position: who moves, and where its edges end in `ends`.
-    pub turns: Vec<(Turn, u32)>,
+    pub turns: Vec<(Brief, u32)>,
+    /// What the briefs leave out, in their order.
+    pub weights: Vec<u64>,
+    pub other_turns: Vec<Turn>,
 }
+
+/// A [`Turn`] in two bytes, since these pass from thread to thread.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Brief {
+    Even,
+    Player(u8),
+    /// With a weight for each edge in [`Edges::weights`].
+    Weighted,
+    /// The next of [`Edges::other_turns`].
+    Other,
+}
+
+/// Fewer than 2^24 weights that are this small have a sum that fits in an `i64`.
+pub(crate) const MAX_SMALL_WEIGHT: u64 = 1 << 39;
 
 impl Edges {
     /// Makes an edge of the words pushed since the last one.
@@ -82,8 +99,56 @@ impl Edges {
     }
 
     #[inline(always)]
-    pub fn finish_position(&mut self, turn: Turn) {
-        self.turns.push((turn, self.ends.len() as u32));
+    pub fn finish_briefly(&mut self, brief: Brief) {
+        self.turns.push((brief, self.ends.len() as u32));
+    }
+
+    /// Finishes a draw whose weights are at most [`MAX_SMALL_WEIGHT`].
+    #[inline]
+    pub fn finish_draw(&mut self, weights: impl IntoIterator<Item = u64>) {
+        let first = self.weights.len();
+        self.weights.extend(weights);
+        if self.weights[first..].iter().any(|&weight| weight != self.weights[first]) {
+            return self.finish_briefly(Brief::Weighted);
+        }
+        self.weights.truncate(first);
+        self.finish_briefly(Brief::Even);
+    }
+
+    #[inline]
+    pub fn finish_position(&mut self, turn: &Turn) {
+        let small = |weight: &UBig| u64::try_from(weight).ok().filter(|&weight| weight <= MAX_SMALL_WEIGHT);
+        match turn {
+            Turn::Even => self.finish_briefly(Brief::Even),
+            Turn::Player(player) => self.finish_briefly(Brief::Player(*player)),
+            Turn::Weighted(weights) if weights.iter().all(|weight| small(weight).is_some()) => {
+                self.finish_draw(weights.iter().filter_map(small));
+            }
+            _ => {
+                self.other_turns.push(turn.clone());
+                self.finish_briefly(Brief::Other);
+            }
+        }
+    }
+
+    /// Who moves, if these are the edges of one position.
+    pub fn only_turn(&self) -> Option<Turn> {
+        match self.turns[..] {
+            [(Brief::Even, _)] => Some(Turn::Even),
+            [(Brief::Player(player), _)] => Some(Turn::Player(player)),
+            [(Brief::Weighted, _)] => Some(Turn::Weighted(self.weights.iter().copied().map(UBig::from).collect())),
+            [(Brief::Other, _)] => self.other_turns.first().cloned(),
+            _ => None,
+        }
+    }
+
+    /// Drops the edges of a position that was not finished.
+    #[cold]
+    pub fn drop_unfinished(&mut self) {
+        let len = self.turns.last().map_or(0, |&(_, end)| end);
+        self.ends.truncate(len as usize);
+        self.words.truncate(self.ends.last().map_or(0, |&end| end as usize));
+        self.rewards.truncate(self.rewards.partition_point(|&(edge, _)| edge < len));
     }
 
     #[inline]
@@ -97,6 +162,8 @@ impl Edges {
         self.ends.clear();
         self.rewards.clear();
         self.turns.clear();
+        self.weights.clear();
+        self.other_turns.clear();
     }
 }
 

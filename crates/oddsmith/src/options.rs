@@ -50,7 +50,9 @@ pub(crate) enum Shortcut {
     Fusion,
     /// Hot functions become machine code.
     MachineCode,
-    /// A function is interpreted until it is hot. Without this, tests of small games reach the machine code.
+    /// A position is expanded by replaying what another with the same outline did.
+    Replays,
+    /// Machine code and replays wait until they pay. Without this, tests of small games reach them.
     WarmUp,
     /// Keys that lie close together are found by index.
     DenseIndex,
@@ -58,7 +60,7 @@ pub(crate) enum Shortcut {
     Outlines,
 }
 
-const SHORTCUTS: [(&str, Shortcut); 15] = [
+const SHORTCUTS: [(&str, Shortcut); 16] = [
     ("liveness", Shortcut::Liveness),
     ("cuts", Shortcut::Cuts),
     ("tail-calls", Shortcut::TailCalls),
@@ -71,6 +73,7 @@ const SHORTCUTS: [(&str, Shortcut); 15] = [
     ("lookalikes", Shortcut::Lookalikes),
     ("fusion", Shortcut::Fusion),
     ("machine-code", Shortcut::MachineCode),
+    ("replays", Shortcut::Replays),
     ("warm-up", Shortcut::WarmUp),
     ("outlines", Shortcut::Outlines),
     ("dense-index", Shortcut::DenseIndex),

@@ -11,7 +11,7 @@ use super::memory::{Heap, Kind, Word};
 use super::rewrite;
 use super::script::{Script, definition};
 use super::syntax::{Form, Name, Node, Source, Span, scopes};
-use super::vm::{Context, Guesses, Jit, Vm};
+use super::vm::{Context, Guesses, Jit, Replaying, Vm};
 use crate::budget::Budget;
 use crate::options::Shortcut;
 use crate::{Error, Options, Value};
@@ -51,6 +51,7 @@ fn context(program: Program, source: &Arc<Source>, budget: &Arc<Budget>) -> Cont
     Context {
         program: Arc::new(program),
         jit: Arc::default(),
+        replaying: Replaying::Never,
         library: &LIBRARY,
         source,
         guesses: Guesses::default(),
@@ -255,6 +256,7 @@ pub fn prepare(
     globals.sort_by(|a, b| a.0.cmp(&b.0));
     let mut context = context(program, &script.source, budget);
     context.jit = Arc::new(Jit::new(&context.program, options));
+    context.replaying = Replaying::new(options);
     Ok(Ready { context, heap, play, entry, globals })
 }
 

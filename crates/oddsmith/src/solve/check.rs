@@ -16,7 +16,7 @@ pub(super) fn results(model: &Model, explainer: &mut Explainer) -> Result<(), Er
             Error::rules("`given` cannot be used in a game with choices")
                 .with_help("a player could gain by having bad plays discarded; draw again until the condition holds"),
         ),
-        Role::End(result) if model.results[graph.shape_number(position)].is_none() => Some(
+        Role::End(result) if model.result(graph.shape_number(position)).is_none() => Some(
             Error::rules(format!("a game with choices has to return a finite number or a bool, not {result}"))
                 .with_help("return what the result is worth to player 0, on every path through the function"),
         ),

@@ -116,11 +116,11 @@ impl Explorer for Keeper {
     fn expand(&mut self, key: &Key, edges: &mut Edges) -> Result<(), Fault> {
         let (key, collected) = split(key);
         self.inner.expand(key, &mut self.edges).inspect_err(|_| self.edges.clear())?;
-        let turn = self.edges.turns.pop();
+        let turn = self.edges.only_turn();
         self.pass_on(collected, edges);
-        turn.into_iter().for_each(|(turn, _)| match turn {
-            Turn::End(result) if collected != 0 => edges.finish_position(Turn::End(plus(result, collected))),
-            other => edges.finish_position(other),
+        turn.into_iter().for_each(|turn| match turn {
+            Turn::End(result) if collected != 0 => edges.finish_position(&Turn::End(plus(result, collected))),
+            other => edges.finish_position(&other),
         });
         Ok(())
     }

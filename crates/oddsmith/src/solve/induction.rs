@@ -48,7 +48,7 @@ impl<'a, A: Amount> Stakes<'a, A> {
     ) -> Result<Self, Halt> {
         let own = model.graph.shapes().iter().enumerate().map(|(number, shape)| match &shape.role {
             Role::Draw(odds) if !shape.rewards.is_empty() && matches!(rewards, Rewards::InFull) => {
-                A::from_fraction(&RBig::mean(odds, shape.rewards.iter().map(|&reward| RBig::from(reward))))
+                A::from_fraction(&odds.mean_reward(&shape.rewards))
             }
             Role::Draw(_) | Role::Choice(_) => Some(A::whole(0)),
             role => A::from_fraction(&worth(number, role)),

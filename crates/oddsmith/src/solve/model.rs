@@ -13,7 +13,7 @@ pub(super) struct Model {
     pub order: Order,
     pub aims: [Mover; 2],
     /// By shape, the result if it is a number.
-    pub results: Vec<Option<RBig>>,
+    results: Vec<Option<Box<RBig>>>,
     pub has_player: [bool; 2],
     pub has_rewards: bool,
     pub has_discards: bool,
@@ -27,8 +27,8 @@ impl Model {
     pub fn new(graph: Graph, minimize: bool, promise: Promise, meter: &mut Meter) -> Result<Self, Halt> {
         let order = Order::of(&graph, meter)?;
         let aims = if minimize { [Mover::Lowest, Mover::Highest] } else { [Mover::Highest, Mover::Lowest] };
-        meter.hold(graph.shapes().len() * size_of::<Option<RBig>>())?;
-        let number = |role: &Role| if let Role::End(result) = role { result.to_fraction() } else { None };
+        meter.hold(graph.shapes().len() * size_of::<usize>() + graph.results().count() * size_of::<RBig>())?;
+        let number = |role: &Role| if let Role::End(result) = role { result.to_fraction().map(Box::new) } else { None };
         let results: Vec<_> = graph.shapes().iter().map(|shape| number(&shape.role)).collect();
         let has_rewards = graph.rewards().any(|reward| reward != 0);
         let only_bools = graph.results().all(|result| matches!(result.0, Data::Bool(_)));
@@ -45,6 +45,15 @@ impl Model {
             order,
             graph,
         })
+    }
+
+    /// The result of the positions of a shape, if they are ends and it is a number.
+    pub fn result(&self, shape: usize) -> Option<&RBig> {
+        self.results[shape].as_deref()
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &RBig> {
+        self.results.iter().filter_map(Option::as_deref)
     }
 
     pub fn has_choices(&self) -> bool {

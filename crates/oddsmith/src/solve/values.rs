@@ -122,7 +122,7 @@ impl<A: Amount> Table<A> {
         match question {
             Question::Result { unexplored } => table.fill_with_results(model, unexplored, meter)?,
             Question::Magnitude => {
-                let size = |shape: usize, _: &Role| model.results[shape].clone().unwrap_or_default().abs();
+                let size = |shape: usize, _: &Role| model.result(shape).cloned().unwrap_or_default().abs();
                 let stakes = Stakes::new(model, size, &RBig::ZERO, Rewards::Ignored)?;
                 table.values = Induction::run(model, stakes, meter)?.values;
             }
@@ -148,7 +148,7 @@ impl<A: Amount> Table<A> {
         }
         let worth = |shape: usize, role: &Role| match role {
             Role::Unexplored => unexplored.clone(),
-            _ => model.results[shape].clone().unwrap_or_default(),
+            _ => model.result(shape).cloned().unwrap_or_default(),
         };
         let stakes = Stakes::new(model, worth, &model.endless_result(), self.rewards())?;
         let Induction { values, can_draw, .. } = Induction::run(model, stakes, meter)?;

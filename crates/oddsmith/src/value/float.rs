@@ -25,6 +25,12 @@ pub(crate) fn fraction_of(float: f64) -> Option<RBig> {
     Some(if float < 0.0 { -fraction } else { fraction })
 }
 
+/// The same in words, if a quick guess finds it. The float is positive.
+#[inline]
+pub(crate) fn small_fraction_of(float: f64) -> Option<(u64, u64)> {
+    plainly_near(float).map(|(numerator, denominator)| (numerator as u64, denominator as u64))
+}
+
 /// A quick guess, which is checked. Below 32 the allowed interval is too narrow to hold two fractions.
 fn plainly_near(size: f64) -> Option<(u128, u128)> {
     if size >= 32.0 {

@@ -19,6 +19,7 @@ pub const TABLE: &[Native] = &[
     native("random.seed", "a? version?", |_, _| Ok(Word::NONE)),
     native("random.random", "", |vm, _| Ok(vm.new_uniform())),
     native("random.:flip", "chance below", |vm, [chance, below, ..]| vm.flip(chance, below == Word::TRUE)),
+    native("random.:cut_flip", "chance below", |vm, [chance, below, ..]| vm.cut_flip(chance, below == Word::TRUE)),
     native("random.:sum_of_dice", "totals ways", |vm, [totals, ways, ..]| weighted_choice(vm, totals, ways, false)),
     native("random.uniform", "a b", uniform),
     native("random.randint", "a b", randint),
@@ -36,9 +37,6 @@ pub const TABLE: &[Native] = &[
     native(":turn_over", "cards", |vm, [cards, ..]| vm.reveal(cards, 0..vm.heap.run(cards).len).map(|()| Word::NONE)),
     native(":weighted_choice", "items weights", |vm, [items, weights, ..]| weighted_choice(vm, items, weights, false)),
 ];
-
-/// With more options than this, it pays to add up the weights of equal ones.
-const FEW: usize = 8;
 
 fn choose(vm: &mut Vm, [options, player, ..]: Arguments) -> Outcome {
     let player = match player.given().map(|player| vm.int(player)).transpose()? {
@@ -139,7 +137,7 @@ fn weighted_choice(vm: &mut Vm, items: Word, weights: Word, in_list: bool) -> Ou
             .iter()
             .map(|&weight| Ok(vm.big_int(weight)?.into_parts().1))
             .collect::<Outcome<_>>()?,
-        None if items.len > FEW => return equal_options_added(vm, items, in_list),
+        None if items.len > Draw::FEW => return equal_options_added(vm, items, in_list),
         None => Vec::new(),
     };
     Stop::Draw(Draw::Item { items, weights, in_list }).into()

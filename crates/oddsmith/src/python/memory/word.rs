@@ -37,6 +37,8 @@ kinds! {
     Forgotten,
     /// An item of a shuffled list that has not been turned over. The index is its pile; the length tells it apart.
     FaceDown,
+    /// An int, or with a length of 1 a float, while a route is being recorded. The index is its slot. See `vm::replay`.
+    Symbol,
     BigInt,
     Float,
     Fraction,

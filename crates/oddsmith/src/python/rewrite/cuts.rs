@@ -2,17 +2,26 @@
 //! would be built again on every edge that leads to it.
 
 use super::draws::Draws;
+use crate::python::syntax::scopes::Names;
 use crate::python::syntax::{Binary, Form, Name, Node, scopes};
 
 pub fn place(module: &mut Node, entry: &str, draws: &Draws) {
     let entry_is_called = module.contains(&|node| matches!(&node.form, Form::Name(name) if &**name == entry));
-    visit(module, Exits::default(), &Cuts { entry: if entry_is_called { "" } else { entry }, draws });
+    let mut quotients = Names::new();
+    module.walk(&mut |node| {
+        if node.form == Form::Assign && divides(&node.parts[0]) {
+            quotients.extend(node.parts[1].variable().cloned());
+        }
+    });
+    visit(module, Exits::default(), &Cuts { entry: if entry_is_called { "" } else { entry }, draws, quotients });
 }
 
 struct Cuts<'a> {
     /// The function whose `return` always ends the play.
     entry: &'a str,
     draws: &'a Draws,
+    /// The variables that hold the result of a division somewhere.
+    quotients: Names,
 }
 
 /// The ways out of a statement that end the play without another draw.
@@ -40,7 +49,11 @@ fn visit(node: &mut Node, mut exits: Exits, cuts: &Cuts) {
         visit(part, exits, cuts);
         exits.at_end &= !draws;
     }
-    if is_single_draw(node) && !node.parts[1..].iter().any(|argument| cuts.draws.may_draw(argument)) {
+    let is_flip = cuts.is_varied_flip(node);
+    if (is_flip || is_single_draw(node)) && !node.parts[1..].iter().any(|argument| cuts.draws.may_draw(argument)) {
+        if is_flip {
+            node.parts[0].form = Form::Library("random.:cut_flip".into());
+        }
         *node = node.span.node(Form::Block, [node.span.leaf(Form::Cut), node.take()]);
     } else if node.form == Form::Block {
         (1..node.parts.len()).rev().for_each(|i| cuts.hoist(&mut node.parts, i, exits));
@@ -66,7 +79,18 @@ fn is_single_draw(node: &Node) -> bool {
     }
 }
 
+/// Whether an expression divides by something that may vary.
+fn divides(node: &Node) -> bool {
+    node.runs(&|part| part.form == Form::Binary(Binary::Divide) && part.parts[1].literal().is_none())
+}
+
 impl Cuts<'_> {
+    /// Whether this is `random() < p` where `p` has too many values to be part of a position.
+    fn is_varied_flip(&self, node: &Node) -> bool {
+        let Some(("random.:flip", [chance, _])) = node.library_call() else { return false };
+        divides(chance) || chance.variable().is_some_and(|name| self.quotients.contains(name))
+    }
+
     /// Moves the cut of statement `i` ahead of the statements that only build its options.
     fn hoist(&self, block: &mut Vec<Node>, i: usize, exits: Exits) {
         let (earlier, rest) = block.split_at_mut(i);

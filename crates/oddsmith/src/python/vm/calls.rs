@@ -113,7 +113,7 @@ impl Vm {
 
     /// The function that `object.name(...)` calls with the object as its first argument, if it is that simple.
     #[inline]
-    fn direct_method(&mut self, object: Word, name: Word) -> Option<Word> {
+    pub(super) fn direct_method(&mut self, object: Word, name: Word) -> Option<Word> {
         match self.heap.class_of(object) {
             Some(_) if object.is(Kind::Instance) && self.heap.slot(object, name).is_some() => None,
             Some(class) => self.heap.class_attribute(class, name).filter(|found| found.is(Kind::Function)),
@@ -305,6 +305,9 @@ impl Vm {
         values: &mut Vec<Word>,
         keywords: Word,
     ) -> Outcome<(Word, bool)> {
+        if self.holds_symbols {
+            return fail("internal error: a symbol could be read");
+        }
         let (pc, base, top, depth, guards) = (self.pc, self.base, self.top, self.frames.len(), self.guards.len());
         let outer = (self.floor, self.stops_at_cuts, self.heap.guard, self.heap.guard_broken);
         (self.floor, self.stops_at_cuts, self.heap.guard, self.heap.guard_broken) =

@@ -64,6 +64,7 @@ impl Vm {
         match word.kind() {
             Kind::Forgotten => Guess::from_index(word.index()).wrong(),
             Kind::Counter => self.counter_guess(word).wrong(),
+            Kind::Symbol => fail("internal error: a symbol is read"),
             Kind::Uniform | Kind::Scaled => refuse(
                 "`random()` or `uniform()` can only be compared with a number, or scaled inside `int()`",
                 "use `randint` or `choices` for a draw with a finite number of outcomes",

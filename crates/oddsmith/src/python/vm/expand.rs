@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::keys::Loaded;
 use super::loops::Guard;
 use super::{Draw, Frame, Outcome, Pause, Stop, Vm};
-use crate::Error;
-use crate::game::{Cause, Edges, Fault, Key, Turn};
+use crate::game::{Brief, Cause, Edges, Fault, Key, Turn};
 use crate::python::bytecode::{Op, Pc, Reg};
 use crate::python::memory::{Kind, Level, Word};
+use crate::{Error, ErrorKind};
 
 /// The machine just before a draw.
 #[derive(Default)]
@@ -63,7 +63,24 @@ impl Vm {
         self.follow(edges).map_err(|stop| self.fault(*stop, None))
     }
 
+    #[inline]
     pub fn expand(&mut self, key: &Key, edges: &mut Edges) -> Result<(), Fault> {
+        if !self.replay(key, edges) {
+            return self.run_position(key, edges);
+        }
+        debug_assert!(self.replays_truly(key), "a replay differs from the machine");
+        Ok(())
+    }
+
+    fn replays_truly(&mut self, key: &Key) -> bool {
+        let (mut replayed, mut run) = Default::default();
+        // The machine also stops at the limits on time and memory.
+        let is_limit = |fault: Fault| matches!(fault.cause, Cause::Error(error) if error.kind() != ErrorKind::Rules);
+        !self.replay(key, &mut replayed) || self.run_position(key, &mut run).map_or_else(is_limit, |()| replayed == run)
+    }
+
+    #[inline(never)]
+    fn run_position(&mut self, key: &Key, edges: &mut Edges) -> Result<(), Fault> {
         let loaded = self.load(key);
         if let Loaded::Position = loaded {
             if !matches!(self.op(), Op::Call { .. }) {
@@ -79,7 +96,7 @@ impl Vm {
             Reached::End(result) => Turn::End(self.export(result).map_err(|stop| self.fault(*stop, None))?),
             Reached::Discarded => Turn::Discarded,
         };
-        edges.finish_position(end);
+        edges.finish_position(&end);
         Ok(())
     }
 
@@ -119,9 +136,9 @@ impl Vm {
             self.any_edges(&draw, done..count, edges)?;
         }
         match draw {
-            Draw::Choice { player, .. } => edges.finish_position(Turn::Player(player)),
-            Draw::Ints { .. } => edges.finish_position(Turn::Even),
-            _ => edges.finish_position(self.weighted_turn(draw)),
+            Draw::Choice { player, .. } => edges.finish_briefly(Brief::Player(player)),
+            Draw::Ints { .. } => edges.finish_briefly(Brief::Even),
+            _ => edges.finish_position(&self.turn(&draw)),
         }
         Ok(())
     }
@@ -157,15 +174,22 @@ impl Vm {
     pub(super) fn follow(&mut self, edges: &mut Edges) -> Outcome<()> {
         self.stops_at_cuts = true;
         self.run_fast();
-        let (result, is_over) = if matches!(self.op(), Op::Cut) {
+        let pause = if matches!(self.op(), Op::Cut) {
             self.pc += 1;
-            (None, false)
+            Pause::Cut
         } else {
-            match self.run_on()? {
-                Pause::Cut | Pause::Draw(_) => (None, false),
-                Pause::End(result) => (Some(result), true),
-                Pause::Discarded => (None, true),
-            }
+            self.run_on()?
+        };
+        self.finish_edge(pause, edges)
+    }
+
+    /// Appends the edge to where the machine has paused.
+    #[inline(always)]
+    pub(super) fn finish_edge(&mut self, pause: Pause, edges: &mut Edges) -> Outcome<()> {
+        let (result, is_over) = match pause {
+            Pause::Cut | Pause::Draw(_) => (None, false),
+            Pause::End(result) => (Some(result), true),
+            Pause::Discarded => (None, true),
         };
         if !self.guards.is_empty() || self.heap.overflowed || self.heap.cached_changed {
             self.check_guards()?;

@@ -14,7 +14,7 @@ mod loops;
 mod merging;
 mod natives;
 mod operations;
-
+mod replay;
 mod run;
 mod scene;
 
@@ -23,10 +23,10 @@ use std::sync::Arc;
 pub use chance::Draw;
 pub use errors::{Outcome, Stop, fail, is_exception, refuse};
 pub use jit::Jit;
-
 pub use merging::{Guess, Guesses, Summaries};
 pub use natives::{Arguments, Library, Native, native};
 pub use operations::Items;
+pub use replay::Replaying;
 pub use run::Pause;
 
 use super::bytecode::{Pc, Program};
@@ -42,6 +42,7 @@ const WINDOW: usize = 1 << 16;
 pub struct Context {
     pub program: Arc<Program>,
     pub jit: Arc<Jit>,
+    pub replaying: Replaying,
     pub library: &'static Library,
     pub source: Arc<Source>,
     pub guesses: Guesses,
@@ -91,6 +92,9 @@ pub struct Vm {
     /// The guess behind each counter of the position being expanded.
     hidden_counters: Vec<Guess>,
     memory: merging::Memos,
+    replays: replay::Replays,
+    /// Whether a route is being recorded with symbols that the rules could reach.
+    holds_symbols: bool,
     /// The last position expanded: where it drew or chose, and a hash of where it was taken.
     pub met: (Pc, u64),
 }
@@ -120,6 +124,8 @@ impl Vm {
             saved: expand::Saved::default(),
             hidden_counters: Vec::new(),
             memory: merging::Memos::default(),
+            replays: replay::Replays::default(),
+            holds_symbols: false,
             met: (0, 0),
         }
     }

@@ -81,7 +81,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn general_case(&mut self) -> Outcome<Option<Pause>> {
+    pub(super) fn general_case(&mut self) -> Outcome<Option<Pause>> {
         let used_up = self.used_up.len();
         let stepped = match *self.op() {
             Op::Return(result) => match self.final_result(self.get(result)) {

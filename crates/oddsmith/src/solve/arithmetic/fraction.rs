@@ -59,7 +59,7 @@ impl Amount for RBig {
             if outcome.is_zero() {
                 continue;
             }
-            let mut term = outcome.numerator() * odds.weight(index);
+            let mut term = outcome.numerator() * &*odds.weight(index);
             if *outcome.denominator() != common {
                 let shared = (&common).gcd(outcome.denominator());
                 let missing = outcome.denominator() / &shared;
@@ -71,7 +71,7 @@ impl Amount for RBig {
             }
             sum += term;
         }
-        Self::from_parts(sum, common * odds.total())
+        Self::from_parts(sum, common * &*odds.total())
     }
 
     fn compare(&self, other: &Self) -> Option<Ordering> {

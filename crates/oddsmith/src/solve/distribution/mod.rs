@@ -130,7 +130,7 @@ impl Tabulator<'_> {
 
     /// The least result before rewards, counted in their direction.
     fn least_result(&self) -> Option<RBig> {
-        self.model.results.iter().flatten().map(|result| result * RBig::from(self.direction)).min()
+        self.model.results().map(|result| result * RBig::from(self.direction)).min()
     }
 
     /// The least result that what was cut off could still have come to, if there is one.
@@ -152,7 +152,7 @@ impl Tabulator<'_> {
             for (total, chance) in tally {
                 meter.spend(100 + chance.work())?;
                 meter.hold(400)?;
-                let number = self.model.results[shape].as_ref().map(|it| it + RBig::from(self.direction * total));
+                let number = self.model.result(shape).map(|it| it + RBig::from(self.direction * total));
                 let result = self.written_like(result, number.as_ref(), total != 0);
                 let key = if self.model.is_numeric { (number, None) } else { (None, Some(result.clone())) };
                 let (known, sum) = merged.entry(key).or_insert_with(|| (result.clone(), W::default()));

@@ -46,12 +46,8 @@ impl Chunk {
     pub fn expand(&mut self, explorer: &mut dyn Explorer) {
         self.edges.clear();
         while !self.is_finished() && self.edges.words.len() < MOST_WORDS {
-            let edges = &mut self.edges;
-            let before = (edges.words.len(), edges.ends.len(), edges.rewards.len());
-            if let Err(fault) = explorer.expand(self.keys.get(self.done as Id), edges) {
-                edges.words.truncate(before.0);
-                edges.ends.truncate(before.1);
-                edges.rewards.truncate(before.2);
+            if let Err(fault) = explorer.expand(self.keys.get(self.done as Id), &mut self.edges) {
+                self.edges.drop_unfinished();
                 self.fault = Some(fault);
                 return;
             }

@@ -93,7 +93,7 @@ impl<'a> Exploration<'a> {
             self.graph.extend_to(self.store.keys.len());
             let count = chunk.edges.turns.len();
             let first = chunk.first + (chunk.done - count) as Id;
-            self.graph.add_rows(first, first_edge, &chunk.edges.turns, &chunk.edges.rewards);
+            self.graph.add_rows(first, first_edge, &chunk.edges);
             self.expanded += count;
             self.work += chunk.work();
             if let Some(fault) = chunk.fault.take() {

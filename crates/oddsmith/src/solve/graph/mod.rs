@@ -1,17 +1,19 @@
 //! The stored game, and walks over it that need no arithmetic.
 
+mod odds;
 mod order;
 mod rows;
 mod shape;
 
+pub(super) use odds::Odds;
 pub(super) use order::{Group, Order};
 pub(super) use rows::Rows;
-pub(super) use shape::{Odds, Role, Shape};
+pub(super) use shape::{Role, Shape};
 
-use self::shape::{Shapes, UNEXPLORED};
+use self::shape::{Mover, Shapes, UNEXPLORED};
 use super::machine;
 use crate::Value;
-use crate::game::Turn;
+use crate::game::{Brief, Edges};
 
 /// The number of a position.
 pub(super) type Id = u32;
@@ -124,22 +126,26 @@ impl Graph {
         self.nodes.resize(len, NOT_EXPANDED);
     }
 
-    /// Gives the positions from `first` on their shapes, and the targets from `first_edge` on. Edges in `turns` and
-    /// `rewards` are counted from `first_edge`.
-    pub fn add_rows(&mut self, first: Id, first_edge: usize, turns: &[(Turn, u32)], mut rewards: &[(u32, i64)]) {
-        let mut start = 0;
-        for (node, (turn, end)) in self.nodes[first as usize..].iter_mut().zip(turns) {
-            self.row_rewards.clear();
-            while let [(edge, reward), rest @ ..] = rewards
-                && edge < end
-            {
-                self.row_rewards.resize((end - start) as usize, 0);
-                self.row_rewards[(edge - start) as usize] = *reward;
-                rewards = rest;
+    /// Gives the positions from `first` on their shapes, and the targets from `first_edge` on.
+    pub fn add_rows(&mut self, first: Id, first_edge: usize, edges: &Edges) {
+        let (mut start, mut rewards, mut weights) = (0, &edges.rewards[..], &edges.weights[..]);
+        let mut other_turns = edges.other_turns.iter();
+        for (node, &(brief, end)) in self.nodes[first as usize..].iter_mut().zip(&edges.turns) {
+            let (degree, row_rewards) = (end - start, &mut self.row_rewards);
+            row_rewards.clear();
+            while let Some(&(edge, reward)) = rewards.first().filter(|(edge, _)| *edge < end) {
+                row_rewards.resize(degree as usize, 0);
+                (row_rewards[(edge - start) as usize], rewards) = (reward, &rewards[1..]);
             }
-            let shape = self.shapes.number(turn, end - start, &self.row_rewards);
-            *node = Node { first_edge: first_edge as u32 + start, shape };
-            start = *end;
+            let mover = match brief {
+                Brief::Even => Mover::Even,
+                Brief::Player(player) => Mover::Player(player),
+                Brief::Weighted => Mover::Weighted(weights.split_off(..degree as usize).unwrap_or_default()),
+                Brief::Other => other_turns.next().map_or(Mover::Even, Mover::Other),
+            };
+            *node =
+                Node { first_edge: first_edge as u32 + start, shape: self.shapes.number(mover, degree, row_rewards) };
+            start = end;
         }
     }
 
@@ -154,7 +160,7 @@ impl Graph {
             if self.shape(position).player().is_some() {
                 let option = best[position as usize] as usize;
                 let reward = [self.shape(position).reward(option)];
-                shape = play.shapes.number(&Turn::Even, 1, if reward == [0] { &[] } else { &reward });
+                shape = play.shapes.number(Mover::Even, 1, if reward == [0] { &[] } else { &reward });
                 targets = &targets[option..=option];
             }
             play.nodes.push(Node { first_edge: play.targets.len() as u32, shape });

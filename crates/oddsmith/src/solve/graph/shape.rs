@@ -2,14 +2,14 @@
 
 use std::hash::BuildHasher;
 
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
+use super::Odds;
 use crate::Value;
 use crate::game::Turn;
-use crate::solve::arithmetic::Wide;
+use crate::solve::machine;
 
 #[derive(Clone)]
 pub(in crate::solve) struct Shape {
@@ -29,58 +29,13 @@ pub(in crate::solve) enum Role {
     Unexplored,
 }
 
-/// The chances of a draw's outcomes.
-#[derive(Clone)]
-pub(in crate::solve) struct Odds {
-    /// Empty if the outcomes are equally likely.
-    weights: Box<[UBig]>,
-    total: UBig,
-    /// The chance of each outcome, or the one that they share, rounded down.
-    chances: Box<[(Wide, f64)]>,
-}
-
-impl Odds {
-    fn new(weights: &[UBig], outcomes: u32) -> Self {
-        let total = if weights.is_empty() { UBig::from(outcomes) } else { weights.iter().sum() };
-        let chance = |weight: &UBig| {
-            let chance = Wide::ratio(weight.as_ibig(), &total);
-            (chance, chance.float_below())
-        };
-        let chances =
-            if weights.is_empty() { [chance(&UBig::ONE)].into() } else { weights.iter().map(chance).collect() };
-        Self { weights: weights.into(), total, chances }
-    }
-
-    #[inline]
-    pub fn is_even(&self) -> bool {
-        self.weights.is_empty()
-    }
-
-    /// The chance of an outcome is its weight over the total.
-    pub fn weight(&self, outcome: usize) -> &UBig {
-        static ONE: UBig = UBig::ONE;
-        self.weights.get(outcome).unwrap_or(&ONE)
-    }
-
-    pub fn total(&self) -> &UBig {
-        &self.total
-    }
-
-    pub fn fraction(&self, outcome: usize) -> RBig {
-        RBig::from_parts(self.weight(outcome).clone().into(), self.total.clone())
-    }
-
-    /// The chance, too low by less than a unit in its last place.
-    #[inline]
-    pub fn wide(&self, outcome: usize) -> Wide {
-        self.chances[if self.is_even() { 0 } else { outcome }].0
-    }
-
-    /// The chance, too low by a relative 2^-52 at most unless it underflows.
-    #[inline]
-    pub fn float(&self, outcome: usize) -> f64 {
-        self.chances[if self.is_even() { 0 } else { outcome }].1
-    }
+/// Who moves, as it is read from [`Edges`](crate::game::Edges).
+#[derive(Clone, Copy)]
+pub(super) enum Mover<'a> {
+    Even,
+    Player(u8),
+    Weighted(&'a [u64]),
+    Other(&'a Turn),
 }
 
 impl Shape {
@@ -99,16 +54,17 @@ impl Shape {
         if let Role::Choice(player) = self.role { Some(player) } else { None }
     }
 
-    fn is(&self, turn: &Turn, degree: u32, rewards: &[i64]) -> bool {
-        let same_role = match (&self.role, turn) {
-            (Role::Draw(odds), Turn::Even) => odds.is_even(),
-            (Role::Draw(odds), Turn::Weighted(weights)) => *odds.weights == **weights,
-            (Role::Choice(ours), Turn::Player(theirs)) => ours == theirs,
-            (Role::End(ours), Turn::End(theirs)) => ours == theirs,
-            (Role::Discarded, Turn::Discarded) => true,
+    fn is(&self, mover: Mover, degree: u32, rewards: &[i64]) -> bool {
+        let same_role = match (&self.role, mover) {
+            (Role::Draw(odds), Mover::Even) => odds.is_even(),
+            (Role::Draw(odds), Mover::Weighted(weights)) => odds.has_small(weights),
+            (Role::Choice(ours), Mover::Player(theirs)) => *ours == theirs,
+            (Role::Draw(odds), Mover::Other(Turn::Weighted(weights))) => odds.has_large(weights),
+            (Role::End(ours), Mover::Other(Turn::End(theirs))) => ours == theirs,
+            (Role::Discarded, Mover::Other(Turn::Discarded)) => true,
             _ => false,
         };
-        same_role && self.degree == degree && *self.rewards == *rewards
+        same_role && self.degree == degree && self.rewards.iter().eq(rewards)
     }
 }
 
@@ -120,7 +76,7 @@ const SMALL_DEGREES: usize = 256;
 #[derive(Clone)]
 pub(super) struct Shapes {
     pub all: Vec<Shape>,
-    by_hash: HashTable<(u64, u32)>,
+    by_hash: HashTable<(u32, u32)>,
     /// By degree, the even draws and each player's choices that have no rewards.
     plain: Box<[[u32; 3]; SMALL_DEGREES]>,
     pub bytes: usize,
@@ -134,47 +90,62 @@ impl Shapes {
     }
 
     #[inline]
-    pub fn number(&mut self, turn: &Turn, degree: u32, rewards: &[i64]) -> u32 {
-        let mover = match turn {
-            Turn::Player(player) => usize::from(*player),
-            Turn::Even => 2,
-            _ => return self.look_up(turn, degree, rewards),
+    pub fn number(&mut self, mover: Mover, degree: u32, rewards: &[i64]) -> u32 {
+        let column = match mover {
+            _ if !rewards.is_empty() || degree as usize >= SMALL_DEGREES => {
+                return self.look_up(mover, degree, rewards);
+            }
+            Mover::Player(player) => usize::from(player),
+            Mover::Even => 2,
+            _ => return self.look_up(mover, degree, rewards),
         };
-        if !rewards.is_empty() || degree as usize >= SMALL_DEGREES {
-            return self.look_up(turn, degree, rewards);
+        if self.plain[degree as usize][column] == UNEXPLORED {
+            self.plain[degree as usize][column] = self.look_up(mover, degree, rewards);
         }
-        if self.plain[degree as usize][mover] == UNEXPLORED {
-            self.plain[degree as usize][mover] = self.look_up(turn, degree, rewards);
-        }
-        self.plain[degree as usize][mover]
+        self.plain[degree as usize][column]
     }
 
-    fn look_up(&mut self, turn: &Turn, degree: u32, rewards: &[i64]) -> u32 {
+    fn look_up(&mut self, mover: Mover, degree: u32, rewards: &[i64]) -> u32 {
         let hasher = FixedState::default();
-        let hash = match turn {
-            Turn::Weighted(weights) => hasher.hash_one((weights, rewards)),
-            Turn::End(result) => hasher.hash_one(result),
+        let hash = match mover {
+            Mover::Weighted(weights) => hasher.hash_one((weights, rewards)),
+            Mover::Other(Turn::Weighted(weights)) => hasher.hash_one((weights, rewards)),
+            Mover::Other(Turn::End(result)) => hasher.hash_one(result),
             _ => hasher.hash_one((degree, rewards)),
-        };
-        if let Some(&(_, known)) = self.by_hash.find(hash, |&(_, id)| self.all[id as usize].is(turn, degree, rewards)) {
+        } as u32;
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_it = |&(other, id): &(u32, u32)| other == hash && self.all[id as usize].is(mover, degree, rewards);
+        if let Some(&(_, known)) = self.by_hash.find(spread(hash), is_it) {
             return known;
         }
-        let (role, bytes) = match turn {
-            Turn::Even => (Role::Draw(Odds::new(&[], degree)), 32),
-            Turn::Weighted(weights) => {
-                let odds = Odds::new(weights, degree);
-                let bytes = (weights.len() + 1) * (48 + size_of_val(odds.total.as_words()));
-                (Role::Draw(odds), bytes)
-            }
-            Turn::Player(player) => (Role::Choice(*player), 0),
-            Turn::End(result) => (Role::End(result.clone()), heap_bytes(result)),
-            Turn::Discarded => (Role::Discarded, 0),
-        };
-        self.bytes += size_of::<Shape>() + 48 + bytes + size_of_val(rewards);
         let new = self.all.len() as u32;
-        self.all.push(Shape { role, degree, rewards: rewards.into() });
-        self.by_hash.insert_unique(hash, (hash, new), |&(hash, _)| hash);
+        self.by_hash.insert_unique(spread(hash), (hash, new), |&(hash, _)| spread(hash));
+        self.add(Shape { role: Role::of(mover, degree), degree, rewards: rewards.into() });
         new
+    }
+
+    fn add(&mut self, shape: Shape) {
+        let of_role = match &shape.role {
+            Role::Draw(odds) => odds.heap_bytes(),
+            Role::End(result) => heap_bytes(result),
+            _ => 0,
+        };
+        self.bytes += size_of::<Shape>() + 48 + of_role + size_of_val(&*shape.rewards);
+        machine::reserve(&mut self.all, 1);
+        self.all.push(shape);
+    }
+}
+
+impl Role {
+    fn of(mover: Mover, degree: u32) -> Self {
+        match mover {
+            Mover::Even | Mover::Other(Turn::Even) => Self::Draw(Odds::even(degree)),
+            Mover::Weighted(weights) => Self::Draw(Odds::small(weights)),
+            Mover::Player(player) | Mover::Other(&Turn::Player(player)) => Self::Choice(player),
+            Mover::Other(Turn::Weighted(weights)) => Self::Draw(Odds::large(weights)),
+            Mover::Other(Turn::End(result)) => Self::End(result.clone()),
+            Mover::Other(Turn::Discarded) => Self::Discarded,
+        }
     }
 }
 

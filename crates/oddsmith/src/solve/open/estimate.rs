@@ -74,7 +74,7 @@ impl Estimate {
             }
             _ => &self.model,
         };
-        let has_side = |side| play.results.iter().flatten().any(|result| result.cmp(&RBig::ZERO) == side);
+        let has_side = |side| play.results().any(|result| result.cmp(&RBig::ZERO) == side);
         let may_cancel = has_side(Ordering::Less) && has_side(Ordering::Greater);
         let magnitude = may_cancel.then(|| values::number(play, Question::Magnitude, false, meter)).transpose()?;
         Ok((values::number(play, Question::Unexplored, false, meter)?.upper.min(1.0), magnitude))

@@ -5,7 +5,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::Random;
-use crate::game::Turn;
+use crate::game::{Edges, Turn};
 use crate::solve::arithmetic::{Amount, Bounds, Span, Wide};
 use crate::solve::graph::Graph;
 
@@ -44,10 +44,16 @@ fn wide_floats_round_down_by_no_more_than_promised() {
 fn check_operations<A: Amount>(most_bits: i64) {
     let random = &mut Random(2);
     for _ in 0..3000 {
-        let count = random.within(2, 7) as u32;
-        let weights = (0..count).map(|_| UBig::from(random.next() | 1) << (random.within(0, 3 * most_bits) as usize));
+        let (count, is_small) = (random.within(2, 7) as u32, random.within(0, 1) == 0);
+        let weights = (0..count).map(|_| match is_small {
+            true => UBig::from(random.next() >> random.within(25, 63) | 1),
+            false => UBig::from(random.next() | 1) << (random.within(0, 3 * most_bits) as usize),
+        });
         let (weighted, mut graph) = (Turn::Weighted(weights.collect()), Graph::new(0));
-        graph.add_rows(0, 0, &[(if random.within(0, 1) == 0 { Turn::Even } else { weighted }, count)], &[]);
+        let mut edges = Edges::default();
+        (0..count).for_each(|_| edges.finish_edge(0));
+        edges.finish_position(if random.within(0, 1) == 0 { &Turn::Even } else { &weighted });
+        graph.add_rows(0, 0, &edges);
         let odds = graph.shape(0).odds().unwrap();
         let mut truths: Vec<_> = (0..count).map(|_| random_fraction(random, most_bits)).collect();
         truths[random.within(0, 1) as usize] = truths[0].clone();

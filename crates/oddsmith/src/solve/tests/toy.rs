@@ -152,7 +152,7 @@ impl Explorer for Toy {
                 turn
             }
         };
-        edges.finish_position(turn);
+        edges.finish_position(&turn);
         Ok(())
     }
 

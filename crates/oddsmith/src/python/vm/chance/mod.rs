@@ -12,6 +12,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use foldhash::fast::FixedState;
 
+pub(super) use self::uniform::finish_flip;
 use super::merging::Summary;
 use super::{Outcome, Pause, Stop, Vm, refuse};
 use crate::Error;
@@ -53,6 +54,9 @@ pub enum Draw {
 }
 
 impl Draw {
+    /// With more items than this, it pays to add up the weights of equal ones.
+    pub const FEW: usize = 8;
+
     /// Whether it only finds out what a value already was, after which the instruction runs again.
     pub fn only_reveals(&self) -> bool {
         matches!(self, Draw::Card(_) | Draw::Hand(_) | Draw::Split { .. })
@@ -182,13 +186,14 @@ impl Vm {
         false
     }
 
-    pub(super) fn weighted_turn(&self, draw: Draw) -> Turn {
+    pub(super) fn turn(&self, draw: &Draw) -> Turn {
         let weights = match draw {
-            Draw::Choice { .. } | Draw::Ints { .. } => Vec::new(),
-            Draw::Item { weights, .. } => weights,
-            Draw::Hand(hands) => self.hand_weights(&hands),
+            Draw::Choice { player, .. } => return Turn::Player(*player),
+            Draw::Ints { .. } => return Turn::Even,
+            Draw::Item { weights, .. } => weights.clone(),
+            Draw::Hand(hands) => self.hand_weights(hands),
             Draw::Helper(summary) => summary.weights.clone(),
-            Draw::Card(card) => self.pile_of(card).iter().map(|[_, count]| UBig::from(count.int() as u64)).collect(),
+            Draw::Card(card) => self.pile_of(*card).iter().map(|[_, count]| UBig::from(count.int() as u64)).collect(),
             Draw::Split { ends, .. } => {
                 Draw::whole_weights(&ends.windows(2).map(|pair| &pair[1] - &pair[0]).collect::<Vec<_>>())
             }

@@ -4,9 +4,11 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::Draw;
+use crate::game::{Edges, Turn};
 use crate::python::memory::{Kind, Number, Word};
 use crate::python::syntax::Binary;
 use crate::python::vm::{Outcome, Stop, Vm, fail};
+use crate::value::small_fraction_of;
 
 /// `factor × uniform + offset`
 struct Line {
@@ -107,6 +109,12 @@ impl Vm {
         Stop::Draw(Draw::Item { items: self.heap.store(items), weights, in_list: false }).into()
     }
 
+    /// The same after a cut, which has to lead to a draw even if that has one outcome.
+    pub fn cut_flip(&mut self, chance: Word, below: bool) -> Outcome {
+        let certain = self.flip(chance, below)?;
+        Stop::Draw(Draw::Item { items: self.heap.store([certain]), weights: Vec::new(), in_list: false }).into()
+    }
+
     /// The floor of a continuous value plus `shift`.
     pub fn uniform_floor(&mut self, continuous: Word, shift: &RBig) -> Outcome<IBig> {
         let Line { uniform, factor, offset } = self.line(continuous);
@@ -128,7 +136,26 @@ impl Vm {
 
 /// The weights for and against a chance.
 fn odds(chance: &Number) -> [UBig; 2] {
+    if let &Number::Float(float) = chance
+        && let Some((above, below)) = small_fraction_of(float).filter(|(above, below)| above < below)
+    {
+        return [above.into(), (below - above).into()];
+    }
     let (above, total) = chance.as_chance().unwrap_or_default().into_parts();
     let in_favour = above.into_parts().1;
     [in_favour.clone(), total - in_favour]
+}
+
+/// Finishes a position whose two edges are for and against a chance, unless one of them is certain.
+#[inline]
+pub fn finish_flip(chance: f64, edges: &mut Edges) -> Option<()> {
+    (0.0 < chance && chance < 1.0).then_some(())?;
+    match small_fraction_of(chance).filter(|(above, below)| 0 < *above && above < below) {
+        Some((above, below)) => edges.finish_draw([above, below - above]),
+        None => {
+            let weights = Some(odds(&Number::Float(chance))).filter(|weights| !weights.iter().any(UBig::is_zero))?;
+            edges.finish_position(&Turn::Weighted(weights.into()));
+        }
+    }
+    Some(())
 }

@@ -40,6 +40,15 @@ impl Vm {
         (self.pc, self.fuel) = (stopped, inner.fuel);
     }
 
+    /// Does one instruction, unless it needs the general case.
+    pub(super) fn step_fast(&mut self) -> bool {
+        let Some(regs) = self.stack[self.base..].first_chunk_mut::<WINDOW>() else { return false };
+        let (program, guesses) = (&*self.context.program, &self.context.guesses);
+        let inner = &mut Inner { fuel: self.fuel, key: 0, heap: &mut self.heap, program, guesses };
+        let flow = step(&program.ops[self.pc as usize], self.pc, regs, inner);
+        flow.map(|flow| self.pc = if let Flow::Jump(target) = flow { target } else { self.pc + 1 }).is_some()
+    }
+
     /// Appends the edges of a draw for as long as each stays in the inner loop and leads to one plain frame, which is
     /// all of them in many games. Tells how many those were, and leaves the machine as it found it.
     #[inline(always)]

@@ -21,22 +21,47 @@ pub enum Loaded {
 impl Vm {
     #[inline(always)]
     pub(in crate::python::vm) fn load(&mut self, key: &Key) -> Loaded {
-        self.reset();
-        (self.codec.has_uniform, self.codec.instance_sizes, self.met.1) = (false, 0, 0);
+        let Some(count) = self.count_fields(key) else {
+            self.start_loading(false);
+            return self.load_any(key);
+        };
+        let mut field = packed::read(key, count);
+        self.load_fields(key, |_| field());
+        Loaded::Position
+    }
+
+    /// How many fields a key has, if it is packed.
+    #[inline(always)]
+    pub(in crate::python::vm) fn count_fields(&mut self, key: &Key) -> Option<usize> {
+        Some(match Head::of(key, &self.context.program)? {
+            Head::Address(pc) => self.context.program.live(pc).len(),
+            Head::Outline(number) => self.fields_of_outline(number),
+        })
+    }
+
+    /// Loads a packed key whose fields have been counted. `field` gives each in turn, and is told whether it is one
+    /// that the machine reads rather than puts in a register or a cell.
+    #[inline(always)]
+    pub(in crate::python::vm) fn load_fields(&mut self, key: &Key, mut field: impl FnMut(bool) -> i64) {
         let head = Head::of(key, &self.context.program);
-        self.codec.was_plain = matches!(head, Some(Head::Address(_)));
+        self.start_loading(matches!(head, Some(Head::Address(_))));
         match head {
             Some(Head::Address(pc)) => {
                 self.open_frame(pc);
-                let live = self.context.program.live(pc);
-                let mut field = packed::read(key, live.len());
-                live.iter().for_each(|&reg| self.stack[usize::from(reg)] = packed::word(field()).unwrap_or(Word::NONE));
+                for &reg in self.context.program.live(pc) {
+                    self.stack[usize::from(reg)] = packed::word(field(false)).unwrap_or(Word::NONE);
+                }
             }
-            Some(Head::Outline(number)) => self.load_outlined(number, key),
-            None => return self.load_any(key),
+            Some(Head::Outline(number)) => self.load_outlined(number, field),
+            None => {}
         }
         self.note_shape(self.pc as usize ^ (self.codec.instance_sizes << 24) as usize);
-        Loaded::Position
+    }
+
+    #[inline(always)]
+    fn start_loading(&mut self, is_plain: bool) {
+        self.reset();
+        (self.codec.has_uniform, self.codec.was_plain, self.codec.instance_sizes, self.met.1) = (false, is_plain, 0, 0);
     }
 
     fn load_any(&mut self, key: &Key) -> Loaded {

@@ -97,8 +97,8 @@ impl Vm {
         Ok((words, self.codec.objects.is_empty() && self.codec.counters.is_empty()))
     }
 
-    pub(in crate::python::vm) fn first_counter_written(&self) -> Option<Word> {
-        self.codec.counters.first().copied()
+    pub(in crate::python::vm) fn counters_written(&self) -> &[Word] {
+        &self.codec.counters
     }
 }
 

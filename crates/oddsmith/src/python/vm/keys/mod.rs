@@ -2,19 +2,20 @@
 //!
 //! An object is written where it is first met and referred to by number after that, so aliasing survives. What
 //! set-up built is referred to by its address, and written only if the play has changed it. A key starts with two
-//! bits for its [`Shape`]. Most are [`packed`]. In the general form each value starts with seven bits: the width of an int, or else a kind. Cells that are all ints
-//! share one width, and those that are all letters and the like take a byte each.
+//! bits for its [`Shape`]. Most are [`packed`]. In the general form each value starts with seven bits: the width of an
+//! int, or else a kind. Cells that are all ints share one width, and those that are all letters and the like take a
+//! byte each.
 
 mod bits;
 mod decode;
 mod encode;
 mod outlines;
-mod packed;
+pub mod packed;
 
 pub use decode::Loaded;
-pub use encode::waiting;
+pub use encode::{kept_order, waiting};
 pub use outlines::Outlines;
-pub use packed::{HEAD, Layout, write_plain};
+pub use packed::{HEAD, Layout, head_number, write_plain};
 
 use crate::python::memory::{Heap, Word};
 

@@ -32,11 +32,15 @@ pub enum Head {
 impl Head {
     #[inline(always)]
     pub fn of(key: &Key, program: &Program) -> Option<Self> {
-        let number = u32::from(key[0] as u16 >> 2);
-        let head =
-            if number < HEADS { Self::Address(program.user_start + number) } else { Self::Outline(number - HEADS) };
-        (key[0] & 3 == Shape::Packed as u64).then_some(head)
+        let number = head_number(key)? as u32;
+        Some(if number < HEADS { Self::Address(program.user_start + number) } else { Self::Outline(number - HEADS) })
     }
+}
+
+/// A number that tells the head of a packed key from all others.
+#[inline(always)]
+pub fn head_number(key: &Key) -> Option<usize> {
+    (key[0] & 3 == Shape::Packed as u64).then_some(usize::from(key[0] as u16 >> 2))
 }
 
 pub fn head_of_outline(number: u32) -> u64 {
@@ -80,8 +84,8 @@ pub fn word(field: i64) -> Option<Word> {
 
 /// The bits that each of some fields needs, if that is fewer than 64.
 #[inline(always)]
-pub fn width(fields: &[i64]) -> Option<u32> {
-    let sizes = fields.iter().fold(1, |sizes, field| sizes | field ^ field >> 63);
+pub fn width(fields: impl Iterator<Item = i64>) -> Option<u32> {
+    let sizes = fields.fold(1, |sizes, field| sizes | field ^ field >> 63);
     Some(i64::BITS + 1 - sizes.leading_zeros()).filter(|&width| width < 64)
 }
 
@@ -93,20 +97,24 @@ fn width_within(words: usize, fields: usize) -> u32 {
     }
 }
 
-/// Appends a key whose fields need `width` bits.
+/// Appends a key, unless a field is too wide.
 #[inline(always)]
-pub fn write(head: u64, fields: &[i64], width: u32, words: &mut Vec<u64>) {
-    let length = (HEAD as usize + fields.len() * width as usize).div_ceil(64);
-    let (width, end) = (width_within(length, fields.len()), words.len() + length);
+pub fn write(head: u64, fields: impl ExactSizeIterator<Item = i64> + Clone, words: &mut Vec<u64>) -> Option<()> {
+    let (count, needed) = (fields.len(), width(fields.clone())?);
+    let length = (HEAD as usize + count * needed as usize).div_ceil(64);
+    let (width, end) = (width_within(length, count), words.len() + length);
     let mask = (1 << width) - 1;
     if length == 1 {
-        return words.push(head | fields.iter().rfold(0, |bits, &field| bits << width | field as u64 & mask) << HEAD);
+        let add = |(key, shift), field| (key | (field as u64 & mask) << shift, shift + width);
+        words.push(fields.fold((head, HEAD), add).0);
+        return Some(());
     }
     let mut out = Writer::new(words);
     out.put(head, HEAD);
-    fields.iter().for_each(|&field| out.put(field as u64 & mask, width));
+    fields.for_each(|field| out.put(field as u64 & mask, width));
     out.finish();
     debug_assert_eq!(words.len(), end);
+    Some(())
 }
 
 /// The fields of a key that has `count` of them.
@@ -124,10 +132,7 @@ pub fn write_frame(program: &Program, pc: Pc, regs: &[Word], words: &mut Vec<u64
     if !live.iter().all(|&reg| field(regs[usize::from(reg)]).is_some()) {
         return false;
     }
-    let mut fields = [0; MAX_REGISTERS];
-    fields.iter_mut().zip(live).for_each(|(slot, &reg)| *slot = field(regs[usize::from(reg)]).unwrap_or(0));
-    let fields = &fields[..live.len()];
-    width(fields).map(|width| write(head, fields, width, words)).is_some()
+    write(head, live.iter().map(|&reg| field(regs[usize::from(reg)]).unwrap_or(0)), words).is_some()
 }
 
 /// Appends the edge to where a machine with one frame has stopped, if that is a plain position or a plain end.
@@ -144,7 +149,7 @@ pub fn write_plain(program: &Program, pc: Pc, regs: &[Word], edges: &mut Edges) 
 }
 
 /// Writes what the general encoder would.
-fn write_end(result: Word, words: &mut Vec<u64>) -> bool {
+pub fn write_end(result: Word, words: &mut Vec<u64>) -> bool {
     if !result.is_int() && !result.is(Kind::Bool) {
         return false;
     }

@@ -79,6 +79,19 @@ pub fn counter_modulo(counter: Word, by: i64, heap: &Heap) -> Option<Word> {
     is_known.then(|| Word::small(cells[1].int().rem_euclid(by)))
 }
 
+/// Where the offset of a counter is, if that is an int of which no key holds a remainder.
+pub fn offset_cell(word: Word, heap: &Heap) -> Option<usize> {
+    let cells = word.is(Kind::Counter).then(|| whole_counter(word, heap))??;
+    (cells[2 + MAX_HIDDEN] == Word::small(1)).then_some(word.index() + 1)
+}
+
+/// Such a counter with another offset.
+pub fn with_offset(counter: Word, offset: Word, heap: &mut Heap) -> Word {
+    let mut cells: [Word; 3 + MAX_HIDDEN] = heap.fields(counter);
+    cells[1] = offset;
+    heap.make(Kind::Counter, cells)
+}
+
 impl Guesses {
     /// Whether a value stays as it is in a variable that is guessed to be a counter.
     #[inline]
@@ -148,7 +161,11 @@ impl Vm {
 
     /// Whether what a position hides of a counter enters the result.
     pub(in crate::python::vm) fn is_paid(&self, counter: Word) -> bool {
-        self.context.guesses.factor(self.counter_guess(counter)) != 0
+        self.factor_of(counter) != 0
+    }
+
+    pub(in crate::python::vm) fn factor_of(&self, counter: Word) -> i64 {
+        self.context.guesses.factor(self.counter_guess(counter))
     }
 
     pub(in crate::python::vm) fn mark_counter(&mut self, value: Word, guess: Guess) -> Word {

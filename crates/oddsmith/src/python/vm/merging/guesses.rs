@@ -105,6 +105,8 @@ pub struct Guesses {
     pub summarises: bool,
     pub carries: bool,
     pub outlines: bool,
+    /// Whether an outline may hold floats and aliases, which can make them many.
+    pub rich_outlines: bool,
     pub blurs: bool,
     /// Whether making text of a value may change something, so that it cannot be put off.
     pub runs_text_methods: bool,
@@ -130,6 +132,7 @@ impl Guesses {
             summarises: options.uses(Shortcut::Helpers),
             carries: options.uses(Shortcut::TailCalls),
             outlines: options.uses(Shortcut::Outlines),
+            rich_outlines: options.uses(Shortcut::Outlines),
             blurs: options.uses(Shortcut::Lookalikes),
             orders_options: options.distribution || !has_chance,
             deals_face_down: !has_choices,
@@ -141,7 +144,7 @@ impl Guesses {
         let is_new = match lesson {
             Lesson::KeepCounters => std::mem::take(&mut self.counts),
             Lesson::Own { assumption, .. } if Guess(assumption) == Guess::FEW_OUTLINES => {
-                std::mem::take(&mut self.outlines)
+                std::mem::take(&mut self.rich_outlines) || std::mem::take(&mut self.outlines)
             }
             Lesson::Own { assumption, detail } if let Some(part) = Part::of(Guess(assumption)) => {
                 self.learn_of_deck(part, detail)

@@ -75,7 +75,7 @@ impl Vm {
         let function = self.heap.items(cached)[0];
         call.values.iter().try_for_each(|&argument| self.check_hashable(argument))?;
         let (key, _) = self.key_of([function, call.keywords].into_iter().chain(call.values.iter().copied()), true)?;
-        if let Some(counter) = self.first_counter_written() {
+        if let Some(&counter) = self.counters_written().first() {
             self.known(counter)?;
         }
         let (result, objects) = match self.memory.cached.get(&key) {
@@ -196,9 +196,9 @@ impl Vm {
                 Reached::Draw(draw) if summary.edges + self.options(&draw) <= MAX_EDGES => {
                     summary.sites.extend(Some(self.met.0).filter(|site| !summary.sites.contains(site)));
                     self.branch(draw, &mut edges).map_err(|fault| fault.cause)?;
-                    match edges.turns.pop() {
-                        Some((Turn::Even, _)) => {}
-                        Some((Turn::Weighted(weights), _)) => nodes[next].weights = weights,
+                    match edges.only_turn() {
+                        Some(Turn::Even) => {}
+                        Some(Turn::Weighted(weights)) => nodes[next].weights = weights,
                         _ => return Ok(None),
                     }
                 }

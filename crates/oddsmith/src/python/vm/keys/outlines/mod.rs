@@ -2,7 +2,7 @@
 //!
 //! The outline is all that seldom varies: the frames, the kinds and lengths of the containers, the names of attributes.
 //! Each is numbered once, so a key holds only that number and the fields, and is quick to write. A position with
-//! aliases, floats, face-down cards or much else has no outline, and takes the general form.
+//! face-down cards, generators or much else has no outline, and takes the general form.
 
 mod rebuild;
 mod trace;
@@ -17,9 +17,12 @@ use crate::python::memory::{Kind, Order, Word};
 /// From here on the odd fields are, in turn, a string by its number and an enum member by its address.
 const FIRST_REFERENCE: i64 = 5;
 
-/// One word of an outline. After the frames, that is a field, a [`Container`], or any other word as itself.
+/// One word of an outline. After the frames, that is a field, a [`Container`], or any other word as itself. The
+/// two halves of a float follow a container of that kind.
 type Part = Word;
 const FIELD: Part = Word::ZERO;
+/// The kind of a container that was met before. Its length tells which.
+const ALIAS: Kind = Kind::None;
 
 #[derive(Clone, Copy)]
 struct Container {

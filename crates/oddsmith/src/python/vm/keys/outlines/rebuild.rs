@@ -1,7 +1,6 @@
 //! Puts a position together from its outline and its fields.
 
-use super::{Container, FIELD, FIRST_REFERENCE, Part};
-use crate::game::Key;
+use super::{ALIAS, Container, FIELD, FIRST_REFERENCE, Part};
 use crate::python::bytecode::Pc;
 use crate::python::memory::{Kind, Word};
 use crate::python::vm::keys::encode::{has_extra, waiting};
@@ -22,13 +21,18 @@ impl<F> Source<'_, F> {
 }
 
 impl Vm {
-    pub(in crate::python::vm) fn load_outlined(&mut self, number: u32, key: &Key) {
+    pub(in crate::python::vm) fn fields_of_outline(&mut self, number: u32) -> usize {
         if self.codec.outlines.all.len() <= number as usize {
             self.context.outlines.share(None, &mut self.codec.outlines);
         }
+        self.codec.outlines.all[number as usize].1
+    }
+
+    /// The outline has to be known to this machine. See [`Vm::load_fields`] for `field`.
+    pub(in crate::python::vm) fn load_outlined(&mut self, number: u32, field: impl FnMut(bool) -> i64) {
         let all = std::mem::take(&mut self.codec.outlines.all);
-        let (parts, count) = &all[number as usize];
-        let source = &mut Source { parts: parts.iter(), field: packed::read(key, *count) };
+        let source = &mut Source { parts: all[number as usize].0.iter(), field };
+        self.codec.objects.clear();
         let first = source.part().int();
         for _ in 0..first >> 32 {
             let caller = source.part().int();
@@ -50,11 +54,18 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn rebuild(&mut self, source: &mut Source<impl FnMut() -> i64>) -> Word {
+    fn rebuild(&mut self, source: &mut Source<impl FnMut(bool) -> i64>) -> Word {
         match source.part() {
-            FIELD => self.word_of((source.field)()),
+            FIELD => self.word_of((source.field)(false)),
             part if part.is_int() => self.rebuild_container(Container::of(part), source),
             word => word,
+        }
+    }
+
+    fn rebuild_extra(&mut self, source: &mut Source<impl FnMut(bool) -> i64>) -> Word {
+        match source.parts.as_slice().first() {
+            Some(&FIELD) => source.parts.next().map_or(Word::NONE, |_| self.word_of((source.field)(true))),
+            _ => self.rebuild(source),
         }
     }
 
@@ -66,21 +77,28 @@ impl Vm {
         })
     }
 
-    fn rebuild_container(&mut self, container: Container, source: &mut Source<impl FnMut() -> i64>) -> Word {
+    fn rebuild_container(&mut self, container: Container, source: &mut Source<impl FnMut(bool) -> i64>) -> Word {
         let Container { kind, len, flat, order, site } = container;
+        if kind == ALIAS {
+            return self.codec.objects[len];
+        }
+        if kind == Kind::Float {
+            return self.heap.float(f64::from_bits((source.part().int() << 32 | source.part().int()) as u64));
+        }
         if kind == Kind::Counter {
             self.note_shape(site as usize);
-            let upper = if len == 0 { 0 } else { self.word_of((source.field)()).int() as usize };
+            let upper = if len == 0 { 0 } else { self.word_of((source.field)(true)).int() as usize };
             return self.hidden_counter(upper << 32 | site as usize);
         }
         let run = self.heap.store(std::iter::repeat_n(Word::ZERO, len));
         let word = self.heap.adopt(kind, run);
+        self.codec.objects.extend(kind.is_object().then_some(word));
         for at in run.range() {
-            self.heap.cells[at] = if flat { self.word_of((source.field)()) } else { self.rebuild(source) };
+            self.heap.cells[at] = if flat { self.word_of((source.field)(false)) } else { self.rebuild(source) };
         }
         if kind.is_object() {
             self.codec.instance_sizes |= u64::from(kind == Kind::Instance) << (len / 2 % 40);
-            let extra = if has_extra(kind) { self.rebuild(source) } else { Word::NONE };
+            let extra = if has_extra(kind) { self.rebuild_extra(source) } else { Word::NONE };
             let object = &mut self.heap.objects[word.index()];
             (object.order, object.site, object.extra) = (order, site, extra);
         }

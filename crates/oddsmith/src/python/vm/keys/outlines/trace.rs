@@ -1,6 +1,6 @@
 //! Takes a position apart into its outline and its fields.
 
-use super::{Container, FIELD, FIRST_REFERENCE};
+use super::{ALIAS, Container, FIELD, FIRST_REFERENCE};
 use crate::python::memory::{Heap, Kind, Order, Word};
 use crate::python::vm::keys::encode::{has_extra, is_by_address, kept_order, waiting};
 use crate::python::vm::keys::{Scratch, packed};
@@ -14,14 +14,15 @@ impl Vm {
     /// Appends the key of the current position, and tells whether it has an outline.
     #[inline(always)]
     pub(in crate::python::vm) fn store_outlined(&mut self, words: &mut Vec<u64>) -> Outcome<bool> {
-        let Some(width) = self.trace().and_then(|()| packed::width(&self.codec.fields)) else { return Ok(false) };
+        if self.trace().and_then(|()| packed::width(self.codec.fields.iter().copied())).is_none() {
+            return Ok(false);
+        }
         let Scratch { parts, fields, outlines, .. } = &mut self.codec;
         let number = outlines.number(parts, fields.len(), &self.context.outlines);
         if number >= packed::HEADS {
             return Guess::FEW_OUTLINES.wrong();
         }
-        packed::write(packed::head_of_outline(number), fields, width, words);
-        Ok(true)
+        Ok(packed::write(packed::head_of_outline(number), fields.iter().copied(), words).is_some())
     }
 
     #[inline(always)]
@@ -90,6 +91,11 @@ impl Tracer<'_> {
                 }
                 container.part()
             }
+            Kind::Float if self.guesses.rich_outlines => {
+                let bits = heap.float_of(word).to_bits() as usize;
+                self.scratch.parts.extend([container.part(), Word::count(bits >> 32)]);
+                Word::count(bits & 0xFFFF_FFFF)
+            }
             Kind::Uniform | Kind::Bag => return None,
             _ if (kind.is_object() || kind.is_run() && is_by_address(word)) && heap.is_frozen(word) => word,
             Kind::Tuple | Kind::FrozenSet | Kind::Range => return self.items(heap.items(word), container),
@@ -102,9 +108,11 @@ impl Tracer<'_> {
     #[inline(always)]
     fn object(&mut self, word: Word, container: Container) -> Option<()> {
         let (object, order) = (self.heap.object(word), kept_order(word, self.heap, Some(self.guesses), false));
-        if object.cached || self.scratch.objects.contains(&word) {
-            return None;
+        if let Some(len) = self.scratch.objects.iter().position(|&earlier| earlier == word) {
+            self.scratch.parts.push(Container { kind: ALIAS, len, ..container }.part());
+            return self.guesses.rich_outlines.then_some(());
         }
+        (!object.cached).then_some(())?;
         self.scratch.objects.push(word);
         let items = &self.heap.cells[object.start as usize..][..object.len as usize];
         match order {

@@ -1,0 +1,127 @@
+//! Expands a position by replaying what another with the same outline did.
+//!
+//! Such positions differ only in their ints. So one of them is run with a [symbol](tape) for each int, and what it
+//! does with them is [recorded](record) as a route: some arithmetic, the comparisons that it depended on, and the
+//! fields of the next key. Frames, calls, lists and objects leave no trace in it. The [`routes`] of one outline form a
+//! tree, which grows as positions leave it. A replay gives exactly the edges that the machine would, or none.
+
+mod draws;
+mod instructions;
+mod natives;
+mod reads;
+mod record;
+mod routes;
+mod step;
+mod tape;
+mod targets;
+
+use self::routes::{Miss, Routes};
+use super::Vm;
+use super::keys::head_number;
+use crate::Options;
+use crate::game::{Edges, Key};
+use crate::options::Shortcut;
+
+/// So many positions of an outline are left to the machine, which keeps small games quick.
+const WARM_UP: u64 = 32;
+/// An outline is left to the machine for good once it has this many misses, and eight more for each hit.
+const PATIENCE: u64 = 20_000;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Replaying {
+    #[default]
+    Never,
+    WhereItPays,
+    AtOnce,
+}
+
+/// What one machine has recorded.
+#[derive(Default)]
+pub struct Replays {
+    /// By the number of their head.
+    trees: Vec<Tree>,
+    routes: Option<Box<Routes>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tree {
+    root: u32,
+    fields: usize,
+    hits: u64,
+    misses: u64,
+    recordings: u64,
+}
+
+impl Replaying {
+    pub fn new(options: &Options) -> Self {
+        match (options.uses(Shortcut::Replays), options.uses(Shortcut::WarmUp)) {
+            (false, _) => Self::Never,
+            (true, true) => Self::WhereItPays,
+            (true, false) => Self::AtOnce,
+        }
+    }
+}
+
+impl Tree {
+    fn is_abandoned(&self) -> bool {
+        self.misses > PATIENCE + 8 * self.hits
+    }
+
+    /// Hits pay for recordings. Misses allow a few, and ever fewer.
+    fn can_afford_more(&self) -> bool {
+        self.misses > WARM_UP && self.recordings < self.hits / 8 + self.misses / 256 + 2 * self.misses.isqrt()
+    }
+}
+
+impl Vm {
+    /// Expands a position and tells so, or else appends nothing.
+    #[inline(always)]
+    pub(super) fn replay(&mut self, key: &Key, edges: &mut Edges) -> bool {
+        let Some(number) = head_number(key).filter(|_| self.context.replaying != Replaying::Never) else {
+            return false;
+        };
+        if self.replays.trees.get(number).is_some_and(Tree::is_abandoned) {
+            return false;
+        }
+        match self.follow_routes(number, key, edges) {
+            Ok(()) => true,
+            Err(miss) => self.replay_after(miss, number, key, edges),
+        }
+    }
+
+    #[inline(always)]
+    fn follow_routes(&mut self, number: usize, key: &Key, edges: &mut Edges) -> Result<(), Miss> {
+        let Replays { trees, routes } = &mut self.replays;
+        let tree = trees.get_mut(number).filter(|tree| tree.root != 0);
+        let (Some(tree), Some(routes)) = (tree, routes) else { return Err(Miss::Unrecorded(0)) };
+        routes.load(key, tree.fields);
+        self.met = routes.expand(tree.root, &self.heap.cells, edges)?;
+        tree.hits += 1;
+        Ok(())
+    }
+
+    /// Records the routes that a position lacks, if that is likely to pay.
+    #[inline(never)]
+    fn replay_after(&mut self, mut miss: Miss, number: usize, key: &Key, edges: &mut Edges) -> bool {
+        let trees = &mut self.replays.trees;
+        trees.resize(trees.len().max(number + 1), Tree::default());
+        trees[number].misses += 1;
+        let may_record = trees[number].can_afford_more() || self.context.replaying == Replaying::AtOnce;
+        loop {
+            edges.drop_unfinished();
+            let (Miss::Unrecorded(option), true) = (miss, may_record) else { return false };
+            let mut routes = self.replays.routes.take().unwrap_or_default();
+            let mut tree = self.replays.trees[number];
+            let has_grown = routes.has_room() && self.record(key, option, &mut tree, &mut routes).is_some();
+            self.replays.trees[number] = Tree { recordings: tree.recordings + 1, ..tree };
+            self.replays.routes = Some(routes);
+            if !has_grown {
+                return false;
+            }
+            match self.follow_routes(number, key, edges) {
+                Ok(()) => return true,
+                Err(next) => miss = next,
+            }
+        }
+    }
+}

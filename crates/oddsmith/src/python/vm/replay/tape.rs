@@ -1,0 +1,196 @@
+//! Symbols, and the steps that a recording makes of them.
+//!
+//! A symbol is a word that stands for the value in a slot. The machine may move it about, but not look at it: before
+//! that it is *pinned*, so that the route holds only for that value, which then takes its place everywhere.
+
+use std::collections::HashSet;
+
+use foldhash::fast::FixedState;
+
+use super::routes::{FIRST_CONSTANT, KINDS, Routes};
+use super::step::{Fork, Slot, Step, bits};
+use crate::python::memory::{Kind, Word};
+use crate::python::syntax::Binary;
+use crate::python::vm::Vm;
+
+/// The most cells that a play may have made, as pinning goes through them all.
+pub const MAX_CELLS: usize = 1 << 13;
+
+/// A method that gives `None` ends the recording, unless it says otherwise.
+pub struct Recorder<'a> {
+    pub vm: &'a mut Vm,
+    pub routes: &'a mut Routes,
+    pub steps: Vec<Step>,
+    next_slot: Slot,
+    /// Whether it failed for these very values, which says nothing of others on the same route.
+    pub is_spoilt: bool,
+}
+
+pub fn int_symbol(slot: Slot) -> Word {
+    Word::new(Kind::Symbol, slot.into(), 0)
+}
+
+pub fn is_float_symbol(word: Word) -> bool {
+    word.is(Kind::Symbol) && word.len() == 1
+}
+
+pub fn is_symbol(word: Word) -> bool {
+    word.is(Kind::Symbol)
+}
+
+/// Whether a word is an int, or a symbol for one.
+pub fn is_whole(word: Word) -> bool {
+    word.is_int() || is_symbol(word) && !is_float_symbol(word)
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(vm: &'a mut Vm, routes: &'a mut Routes) -> Self {
+        Self { vm, routes, steps: Vec::new(), next_slot: KINDS + 1, is_spoilt: false }
+    }
+
+    pub fn spoil<T>(&mut self) -> Option<T> {
+        self.is_spoilt = true;
+        None
+    }
+
+    pub fn new_slot(&mut self) -> Option<Slot> {
+        if self.next_slot == FIRST_CONSTANT {
+            return None;
+        }
+        self.next_slot += 1;
+        Some(self.next_slot - 1)
+    }
+
+    /// The slot of a symbol, or of a constant that is held as a word.
+    pub fn slot(&mut self, word: Word) -> Option<Slot> {
+        if is_symbol(word) { Some(word.index() as Slot) } else { self.routes.constant(word.doubled()) }
+    }
+
+    pub fn perform(&mut self, step: Step) -> Option<()> {
+        self.steps.push(step);
+        step.compute(&mut self.routes.slots, &self.vm.heap.cells).or_else(|| self.spoil())
+    }
+
+    /// Does a step that fills a new slot.
+    pub fn produce(&mut self, step: impl FnOnce(Slot) -> Step) -> Option<Word> {
+        let to = self.new_slot()?;
+        self.perform(step(to)).map(|()| int_symbol(to))
+    }
+
+    pub fn on_ints(&mut self, op: Binary, a: Word, b: Word) -> Option<Word> {
+        match op {
+            Binary::Add if a == Word::ZERO => return Some(b),
+            Binary::Add | Binary::Subtract if b == Word::ZERO => return Some(a),
+            Binary::Multiply if b == Word::small(1) => return Some(a),
+            _ => {}
+        }
+        let (a, b) = (self.slot(a)?, self.slot(b)?);
+        self.produce(|to| match op {
+            Binary::Add => Step::Add { to, a, b },
+            Binary::Subtract => Step::Subtract { to, a, b },
+            _ => Step::OnInts { op, to, a, b },
+        })
+    }
+
+    pub fn on_floats(&mut self, op: Binary, a: Word, b: Word) -> Option<Word> {
+        let (a, b) = (self.float_slot(a)?, self.float_slot(b)?);
+        self.produce(|to| Step::OnFloats { op, to, a, b }).map(|result| Word::new(Kind::Symbol, result.index(), 1))
+    }
+
+    fn float_slot(&mut self, word: Word) -> Option<Slot> {
+        match self.vm.heap.exact_float(word) {
+            Some(float) => self.routes.constant(bits(float)),
+            None if is_float_symbol(word) => self.slot(word),
+            None => {
+                let a = self.slot(word)?;
+                self.produce(|to| Step::ToFloat { to, a }).map(|float| float.index() as Slot)
+            }
+        }
+    }
+
+    pub fn extreme(&mut self, a: Word, b: Word, largest: bool) -> Option<Word> {
+        let (a, b) = (self.slot(a)?, self.slot(b)?);
+        self.produce(|to| if largest { Step::Most { to, a, b } } else { Step::Least { to, a, b } })
+    }
+
+    /// Symbols for some ints in rising order. Their slots rise too.
+    pub fn sorted(&mut self, items: &[Word]) -> Option<Vec<Word>> {
+        let (first, len) = (self.next_slot, Slot::try_from(items.len()).ok()?);
+        let copy = |&item: &Word| self.slot(item).and_then(|a| self.produce(|to| Step::Copy { to, a }));
+        let copies = items.iter().map(copy).collect::<Option<_>>()?;
+        self.perform(Step::Sort { first, len }).map(|()| copies)
+    }
+
+    pub fn is_less(&mut self, a: Word, b: Word) -> Option<bool> {
+        self.fork(a, b, Step::Less, |x, y| x < y)
+    }
+
+    pub fn is_same(&mut self, a: Word, b: Word) -> Option<bool> {
+        self.fork(a, b, Step::Equal, |x, y| x == y)
+    }
+
+    fn fork(&mut self, a: Word, b: Word, step: fn(Fork) -> Step, test: fn(i64, i64) -> bool) -> Option<bool> {
+        if a == b || a.both_ints(b) {
+            return Some(test(a.doubled(), b.doubled()));
+        }
+        let (a, b) = (self.slot(a)?, self.slot(b)?);
+        let fork = Fork { a, b, held: test(self.routes.get(a), self.routes.get(b)), other: 0 };
+        if !self.steps.iter().rev().take(16).any(|&recent| recent == step(fork)) {
+            self.steps.push(step(fork));
+        }
+        Some(fork.held)
+    }
+
+    /// What a symbol stands for in the position being recorded. Any other word is itself.
+    pub fn value(&mut self, word: Word) -> Word {
+        match self.routes.get(word.index() as Slot) {
+            bits if is_float_symbol(word) => self.vm.heap.float(f64::from_bits(bits as u64)),
+            doubled if is_symbol(word) => Word::from_doubled(doubled),
+            _ => word,
+        }
+    }
+
+    pub fn pin_slot(&mut self, a: Slot) {
+        self.steps.push(Step::Pin { a, value: self.routes.get(a) });
+    }
+
+    /// Pins every symbol that some words reach.
+    pub fn pin(&mut self, words: &[Word]) {
+        for symbol in self.reach(words).into_iter().filter(|&word| is_symbol(word)) {
+            self.pin_slot(symbol.index() as Slot);
+            let value = self.value(symbol);
+            self.rewrite(|word| if word == symbol { value } else { word });
+        }
+    }
+
+    /// Changes each word of the play: in the frames, and in the cells that are not frozen.
+    pub fn rewrite(&mut self, change: impl Fn(Word) -> Word) {
+        let Vm { stack, top, heap, .. } = &mut *self.vm;
+        stack[..*top].iter_mut().chain(&mut heap.cells[heap.frozen.cells..]).for_each(|word| *word = change(*word));
+    }
+
+    /// The symbols and the containers that some words reach, each once, but for what is frozen.
+    pub fn reach(&self, words: &[Word]) -> Vec<Word> {
+        self.reached(words).collect()
+    }
+
+    pub fn reaches_symbol(&self, words: &[Word]) -> bool {
+        words.iter().copied().any(is_symbol) || self.reached(words).any(is_symbol)
+    }
+
+    fn reached(&self, words: &[Word]) -> impl Iterator<Item = Word> {
+        let (heap, mut seen) = (&self.vm.heap, HashSet::with_hasher(FixedState::default()));
+        let is_open = |word: &Word| {
+            is_symbol(*word) || (word.kind().is_run() || word.kind().is_object()) && !heap.is_frozen(*word)
+        };
+        let mut waiting: Vec<_> = words.iter().rev().copied().filter(is_open).collect();
+        std::iter::from_fn(move || {
+            let word = std::iter::from_fn(|| waiting.pop()).find(|&word| seen.insert(word))?;
+            if !is_symbol(word) {
+                let extra = if word.kind().is_object() { Some(heap.object(word).extra) } else { heap.class_of(word) };
+                waiting.extend(heap.items(word).iter().rev().copied().chain(extra).filter(is_open));
+            }
+            Some(word)
+        })
+    }
+}

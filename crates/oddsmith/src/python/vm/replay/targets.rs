@@ -1,0 +1,136 @@
+//! The end of a route: the key that it leads to, in terms of slots.
+//!
+//! The machine writes that key twice. With the values of the symbols, it gives the true key. With a huge int that
+//! marks each symbol, it shows which field comes from which slot. A target is kept only if it gives the true key.
+
+use super::record::Halt;
+use super::routes::Target;
+use super::step::{MAX_OFFSET, Slot, Step};
+use super::tape::{Recorder, is_float_symbol, is_symbol, is_whole};
+use crate::game::Edges;
+use crate::python::memory::{Kind, Order, Word};
+use crate::python::syntax::Binary;
+use crate::python::vm::Pause;
+use crate::python::vm::keys::{HEAD, kept_order, packed, waiting};
+use crate::python::vm::merging::offset_cell;
+
+const MARK: i64 = 1 << 58;
+
+pub fn marker(slot: Slot) -> Word {
+    Word::small(MARK + i64::from(slot))
+}
+
+pub fn marked_slot(word: Word) -> Option<Slot> {
+    Slot::try_from(word.as_int()? - MARK).ok()
+}
+
+impl Recorder<'_> {
+    pub fn target(&mut self, halt: Halt) -> Option<Target> {
+        let (target, truth) = match halt {
+            Halt::Pause(Pause::End(result)) => {
+                let truth = self.true_edge(Pause::End(result), &[result])?;
+                let int = offset_cell(result, &self.vm.heap).map_or(result, |cell| self.vm.heap.cells[cell]);
+                (if is_symbol(int) { Target::Result(self.slot(int)?) } else { Target::End(truth.key(0).into()) }, truth)
+            }
+            Halt::Pause(Pause::Discarded) => {
+                self.true_edge(Pause::Discarded, &[]).map(|truth| (Target::End(truth.key(0).into()), truth))?
+            }
+            _ => self.position()?,
+        };
+        let mut replayed = Edges::default();
+        target.write(&self.routes.slots, &mut replayed)?;
+        debug_assert!((&replayed.words, &replayed.rewards) == (&truth.words, &truth.rewards), "a target is wrong");
+        ((replayed.words, replayed.rewards) == (truth.words, truth.rewards)).then_some(target)
+    }
+
+    /// Where on the stack the registers are that a key holds.
+    pub fn live_places(&self) -> Vec<usize> {
+        let (vm, program) = (&*self.vm, &self.vm.context.program);
+        let callers = vm.frames.iter().flat_map(|it| waiting(program, it.pc, it.retry).map(|reg| it.base + reg));
+        callers.chain(program.live(vm.pc).iter().map(|&reg| vm.base + usize::from(reg))).collect()
+    }
+
+    fn position(&mut self) -> Option<(Target, Edges)> {
+        let places = self.live_places();
+        let live = |this: &Self| places.iter().map(|&place| this.vm.stack[place]).collect::<Vec<_>>();
+        self.reach(&live(self)).into_iter().try_for_each(|word| self.prepare(word))?;
+        let truth = self.true_edge(Pause::Cut, &live(self))?;
+        self.fields(truth.key(0))?.iter().all(|field| field.int().abs() < MARK).then_some(())?;
+        let offsets = self.take_offsets(&live(self));
+        self.rewrite(|word| if is_symbol(word) { marker(word.index() as Slot) } else { word });
+        let marked = self.edge(Pause::Cut)?;
+        let fields = self.fields(marked.key(0))?.into_iter().map(|it| marked_slot(it).or_else(|| self.slot(it)));
+        let (fields, head) = (fields.collect::<Option<_>>()?, marked.words[0] & ((1 << HEAD) - 1));
+        let reward = self.reward(marked.rewards.first().map_or(0, |&(_, reward)| reward), &offsets)?;
+        Some((Target::Position { head, fields, reward }, truth))
+    }
+
+    /// Settles what a key takes from a value other than as fields: floats, and the order of a multiset.
+    fn prepare(&mut self, word: Word) -> Option<()> {
+        let (heap, guesses) = (&self.vm.heap, &self.vm.context.guesses);
+        if is_float_symbol(word) {
+            self.pin(&[word]);
+        } else if word.kind().is_object() && kept_order(word, heap, Some(guesses), false) == Order::Scrambled {
+            let (run, items) = (heap.run(word), heap.items(word).to_vec());
+            if word.kind().is_dict() {
+                self.pin(&items.into_iter().step_by(2).collect::<Vec<_>>());
+            } else if items.len() > 1 && items.iter().any(|&item| is_symbol(item)) {
+                items.iter().all(|&item| is_whole(item)).then_some(())?;
+                let sorted = self.sorted(&items)?;
+                self.vm.heap.cells[run.range()].copy_from_slice(&sorted);
+            }
+        }
+        Some(())
+    }
+
+    /// The edge that the machine itself would write, given the words that it would start from.
+    fn true_edge(&mut self, pause: Pause, live: &[Word]) -> Option<Edges> {
+        let (frozen, top) = (self.vm.heap.frozen.cells, self.vm.top);
+        let (stack, cells) = (self.vm.stack[..top].to_vec(), self.vm.heap.cells[frozen..].to_vec());
+        for symbol in self.reach(live).into_iter().filter(|&word| is_symbol(word)) {
+            let value = self.value(symbol);
+            self.rewrite(|word| if word == symbol { value } else { word });
+        }
+        let pause = if let Pause::End(result) = pause { Pause::End(self.value(result)) } else { pause };
+        let edge = self.edge(pause);
+        self.vm.stack[..top].copy_from_slice(&stack);
+        self.vm.heap.cells[frozen..][..cells.len()].copy_from_slice(&cells);
+        edge
+    }
+
+    fn edge(&mut self, pause: Pause) -> Option<Edges> {
+        let mut edges = Edges::default();
+        self.vm.finish_edge(pause, &mut edges).ok().map(|()| edges)
+    }
+
+    /// The fields of a key, as if each were a word.
+    fn fields(&mut self, key: &[u64]) -> Option<Vec<Word>> {
+        let count = self.vm.count_fields(key)?;
+        Some(std::iter::repeat_with(packed::read(key, count)).take(count).map(Word::from_doubled).collect())
+    }
+
+    /// Takes the symbols out of the counters, and gives each counter with its symbol.
+    fn take_offsets(&mut self, live: &[Word]) -> Vec<(Word, Word)> {
+        let counters = self.reach(live).into_iter().filter(|word| word.is(Kind::Counter));
+        let take = |counter| {
+            let cell = offset_cell(counter, &self.vm.heap).filter(|&cell| is_symbol(self.vm.heap.cells[cell]))?;
+            Some((counter, std::mem::replace(&mut self.vm.heap.cells[cell], Word::ZERO)))
+        };
+        counters.filter_map(take).collect()
+    }
+
+    /// Adds to the reward of the key just written what the symbols of its counters are worth.
+    fn reward(&mut self, known: i64, offsets: &[(Word, Word)]) -> Option<Slot> {
+        let mut reward = Word::small(known);
+        for counter in self.vm.counters_written().to_vec() {
+            let Some(&(_, offset)) = offsets.iter().find(|(own, _)| *own == counter) else { continue };
+            let factor = Word::try_int(self.vm.factor_of(counter)).filter(|_| known.abs() <= MAX_OFFSET)?;
+            let worth = self.on_ints(Binary::Multiply, offset, factor)?;
+            if worth != offset {
+                self.perform(Step::Bound(worth.index() as Slot))?;
+            }
+            reward = self.on_ints(Binary::Add, reward, worth)?;
+        }
+        self.slot(reward)
+    }
+}
