@@ -27,14 +27,30 @@ fn row_length(length: Word) -> Option<usize> {
 
 fn combinations(vm: &mut Vm, [iterable, length, ..]: Arguments) -> Outcome {
     if let (Some(length), Some(pool)) = (row_length(length), pool(vm, iterable)?) {
-        let fits = |earlier: &[usize], index: usize| {
-            earlier.last().is_none_or(|&last| index > last) && index + length - earlier.len() <= pool.len()
-        };
-        if let Some(rows) = rows(vm, &vec![&pool[..]; length], &fits)? {
+        if let Some(rows) = subsets(vm, &pool, length)? {
             return Ok(rows);
         }
     }
     vm.delegate("itertools_combinations", &[iterable, length])
+}
+
+/// A tuple of the combinations, unless they are too many.
+fn subsets(vm: &mut Vm, pool: &[Word], length: usize) -> Outcome<Option<Word>> {
+    let Some(spare) = pool.len().checked_sub(length) else { return Ok(Some(vm.heap.make(Kind::Tuple, []))) };
+    let Some(count) = (1..=length).try_fold(1, |count, i| Some(count * (spare + i) / i).filter(|&it| it <= MAX_ROWS)) else {
+        return Ok(None);
+    };
+    vm.spend(count * length)?;
+    let (start, mut indices): (_, [usize; MAX_LENGTH]) = (vm.heap.cells.len(), std::array::from_fn(|i| i));
+    let indices = &mut indices[..length];
+    for _ in 0..count {
+        vm.heap.cells.extend(indices.iter().map(|&index| pool[index]));
+        if let Some(place) = (0..length).rfind(|&place| indices[place] < spare + place) {
+            let next = indices[place] + 1;
+            indices[place..].iter_mut().zip(next..).for_each(|(index, value)| *index = value);
+        }
+    }
+    Ok(Some(vm.heap.make(Kind::Tuple, (0..count).map(|row| Word::new(Kind::Tuple, start + row * length, length)))))
 }
 
 fn permutations(vm: &mut Vm, [iterable, length, ..]: Arguments) -> Outcome {

@@ -323,6 +323,13 @@ impl Heap {
         Word::new(Kind::Str, self.text.len() - text.len(), text.len())
     }
 
+    /// Two strings that are short enough to be one.
+    pub fn joined(&mut self, a: Word, b: Word) -> Word {
+        let start = self.text.len();
+        [a, b].into_iter().for_each(|part| self.text.extend_from_within(part.index()..part.index() + part.len()));
+        Word::new(Kind::Str, start, a.len() + b.len())
+    }
+
     /// A string of the program. Equal ones are the same word, so names compare quickly.
     pub fn constant(&mut self, text: &str) -> Word {
         if let Some(number) = self.string_number(text) {
@@ -420,10 +427,10 @@ impl Heap {
         self.owned = level.cells;
     }
 
-    /// Whether rewinding to a level would do nothing, given that no text or big number has been made.
+    /// Whether rewinding to a level would do nothing, given that no big number has been made.
     #[inline(always)]
     pub fn is_at(&self, level: &Level) -> bool {
-        self.cells.len() == level.cells && self.objects.len() == level.objects && self.floats.len() == level.floats
+        self.cells.len() == level.cells && self.objects.len() == level.objects && self.floats.len() == level.floats && self.text.len() == level.text
     }
 
     /// Whether a key has nothing to say of the heap but what the registers reach.

@@ -245,7 +245,7 @@ impl Vm {
         self.hidden_counters.clear();
     }
 
-    fn save(&mut self) {
+    pub(super) fn save(&mut self) {
         let saved = &mut self.saved;
         saved.stack.clear();
         saved.stack.extend_from_slice(&self.stack[..self.top]);
@@ -257,7 +257,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn restore(&mut self) {
+    pub(super) fn restore(&mut self) {
         let saved = &mut self.saved;
         self.heap.rewind(&saved.level);
         (self.pc, self.base, self.top) = (saved.pc, saved.base, saved.stack.len());

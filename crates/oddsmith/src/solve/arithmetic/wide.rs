@@ -143,7 +143,11 @@ impl Wide {
     /// Divides by a positive number.
     #[inline]
     pub fn over(self, other: Self) -> Self {
-        let quotient = (i128::from(self.mantissa) << 63).div_euclid(other.mantissa.into());
+        // Unsigned division is several times as fast.
+        let quotient = match u64::try_from(self.mantissa) {
+            Ok(size) => ((u128::from(size) << 63) / u128::from(other.mantissa as u64)) as i128,
+            Err(_) => (i128::from(self.mantissa) << 63).div_euclid(other.mantissa.into()),
+        };
         Self::floor(quotient, self.exponent - 63 - other.exponent)
     }
 }

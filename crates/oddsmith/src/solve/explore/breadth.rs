@@ -50,15 +50,18 @@ impl Exploration<'_> {
 
     fn broaden_together(&mut self, mut pace: Pace, threads: Option<usize>) -> Result<(), Halt> {
         let (crew, game) = (&Crew::default(), self.game);
-        thread::scope(|scope| {
+        let mut explorers = std::mem::take(&mut self.spare_explorers);
+        explorers.resize_with(machine::threads(threads) - 1, || None);
+        let led = thread::scope(|scope| {
             let _closer = Closer(crew);
-            let hire = |_: &usize| {
-                let builder = thread::Builder::new().stack_size(WORKER_STACK);
-                builder.spawn_scoped(scope, move || crew.work(&mut *game.explorer())).is_ok()
-            };
-            let workers = (1..machine::threads(threads)).take_while(hire).count();
-            self.lead(crew, workers + 1, &mut pace)
-        })
+            let hired = explorers.iter_mut().map_while(|explorer| {
+                let work = move || crew.work(&mut **explorer.get_or_insert_with(|| game.explorer()));
+                thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, work).ok()
+            });
+            self.lead(crew, hired.count() + 1, &mut pace)
+        });
+        self.spare_explorers = explorers;
+        led
     }
 
     fn lead(&mut self, crew: &Crew, threads: usize, pace: &mut Pace) -> Result<(), Halt> {

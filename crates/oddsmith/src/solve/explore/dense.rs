@@ -14,6 +14,8 @@ const SAMPLES: usize = 48;
 /// How many keys a block has to hold on average for the index to be worth making, and to be worth keeping.
 const FILL_TO_START: usize = 8;
 const FILL_TO_GO_ON: usize = 3;
+/// More keys than this could scatter the index before that is noticed.
+const MOST_AT_ONCE: usize = 1 << 19;
 
 pub(super) struct Dense {
     /// Where the four bits are.
@@ -22,8 +24,7 @@ pub(super) struct Dense {
     table: Table<1>,
     ids: Vec<Id>,
     len: usize,
-    /// For each key being numbered, its place in `ids`.
-    places: Vec<usize>,
+    scratch: Vec<u64>,
 }
 
 impl Dense {
@@ -44,7 +45,7 @@ impl Dense {
             .map(|shift| (fill(shift), shift))
             .filter(|&(fill, _)| fill >= FILL_TO_START * SAMPLES);
         let (_, shift) = full.min_by_key(|&(fill, shift)| changes(shift) * 1024 / fill)?;
-        let mut dense = Self { shift, table: Table::default(), ids: Vec::new(), len: 0, places: Vec::new() };
+        let mut dense = Self { shift, table: Table::default(), ids: Vec::new(), len: 0, scratch: Vec::new() };
         for (word, id) in singles() {
             let place = dense.place(word);
             (dense.ids[place], dense.len) = (id, dense.len + 1);
@@ -52,8 +53,10 @@ impl Dense {
         Some(dense)
     }
 
-    pub fn is_worth_keeping(&self) -> bool {
-        self.len >= FILL_TO_GO_ON * (self.ids.len() / BLOCK)
+    /// Whether it is still full enough, and has room for so many more keys.
+    pub fn can_take(&self, count: usize) -> bool {
+        let has_room = count <= MOST_AT_ONCE && self.ids.len() + count * BLOCK < u32::MAX as usize;
+        has_room && self.len >= FILL_TO_GO_ON * (self.ids.len() / BLOCK)
     }
 
     pub fn bytes(&self) -> usize {
@@ -65,42 +68,51 @@ impl Dense {
         count * (BLOCK * size_of::<Id>() + 64) + if self.table.room() <= count { 2 * self.table.bytes() } else { 0 }
     }
 
-    /// Finds or adds each of some keys.
+    /// Finds or adds each of some keys. No branch here depends on them, as it would seldom be predicted.
     pub fn number(&mut self, words: &[u64], keys: &mut Keys, targets: &mut [Id]) {
-        let mut places = std::mem::take(&mut self.places);
-        places.resize(words.len(), 0);
+        let mut scratch = std::mem::take(&mut self.scratch);
+        scratch.resize(scratch.len().max(words.len() + 1), 0);
+        self.find_places(words, &mut scratch, targets);
+        let (first, mut count) = (keys.len(), 0);
+        for (edge, &word) in words.iter().enumerate() {
+            targets.get(edge + 2 * LOOK_AHEAD).inspect(|&&later| machine::prefetch(&self.ids[later as usize]));
+            let id = &mut self.ids[targets[edge] as usize];
+            let is_new = *id == VACANT;
+            // A new number is above all others, and below `VACANT`.
+            *id = (*id).min((first + count) as Id);
+            (targets[edge], scratch[count]) = (*id, word);
+            count += usize::from(is_new);
+        }
+        keys.extend(&scratch[..count]);
+        (self.scratch, self.len) = (scratch, self.len + count);
+    }
+
+    /// Finds the place in `ids` of each key. Neighbours that share a block look for it once.
+    fn find_places(&mut self, words: &[u64], blocks: &mut [u64], places: &mut [u32]) {
         // No block has any of the four bits set.
-        let (mut last, mut start) = (u64::MAX, 0);
-        for (edge, (&word, place)) in words.iter().zip(&mut places).enumerate() {
-            let (block, bits) = self.split(word);
-            if block != last {
-                if let Some(&later) = words.get(edge + LOOK_AHEAD) {
-                    self.table.prefetch(hash(&[self.split(later).0]));
-                }
-                (last, start) = (block, self.place(block));
-                machine::prefetch(&self.ids[start + bits]);
-            }
-            *place = start + bits;
+        let (mut last, mut count) = (u64::MAX, 0);
+        for (&word, place) in words.iter().zip(&mut *places) {
+            let block = self.split(word).0;
+            count += usize::from(block != last);
+            (blocks[count - 1], *place, last) = (block, count as u32 - 1, block);
         }
-        for ((&place, &word), target) in places.iter().zip(words).zip(targets) {
-            *target = self.id_at(place, word, keys);
+        let blocks = &mut blocks[..count];
+        for index in 0..count {
+            blocks.get(index + LOOK_AHEAD).inspect(|&&later| self.table.prefetch(hash(&[later])));
+            blocks[index] = self.place(blocks[index]) as u64;
         }
-        self.places = places;
+        for (&word, place) in words.iter().zip(places) {
+            *place = (blocks[*place as usize] as usize + self.split(word).1) as u32;
+        }
     }
 
     #[inline]
     pub fn number_one(&mut self, word: u64, keys: &mut Keys) -> Id {
         let place = self.place(word);
-        self.id_at(place, word, keys)
-    }
-
-    #[inline(always)]
-    fn id_at(&mut self, place: usize, word: u64, keys: &mut Keys) -> Id {
-        let id = &mut self.ids[place];
-        if *id == VACANT {
-            (*id, self.len) = (keys.push(&[word]), self.len + 1);
+        if self.ids[place] == VACANT {
+            (self.ids[place], self.len) = (keys.push(&[word]), self.len + 1);
         }
-        *id
+        self.ids[place]
     }
 
     #[inline(always)]

@@ -7,17 +7,19 @@ use crate::solve::machine;
 #[derive(Default)]
 pub(in crate::solve) struct Keys {
     words: Vec<u64>,
+    /// Empty for as long as every key is one word.
     ends: Vec<u32>,
 }
 
 impl Keys {
+    #[inline]
     pub fn len(&self) -> usize {
-        self.ends.len()
+        if self.ends.is_empty() { self.words.len() } else { self.ends.len() }
     }
 
     #[inline]
     pub fn get(&self, position: Id) -> &Key {
-        &self.words[self.start(position as usize)..self.ends[position as usize] as usize]
+        &self.words[self.start(position as usize)..self.start(position as usize + 1)]
     }
 
     /// A position's key, if that is one word.
@@ -32,12 +34,14 @@ impl Keys {
     /// Makes room for so many keys, with so many words in all.
     pub fn reserve(&mut self, keys: usize, words: usize) {
         machine::reserve(&mut self.words, words);
-        machine::reserve(&mut self.ends, keys);
+        if !self.ends.is_empty() {
+            machine::reserve(&mut self.ends, keys);
+        }
     }
 
     #[inline]
     fn start(&self, position: usize) -> usize {
-        if position == 0 { 0 } else { self.ends[position - 1] as usize }
+        if position == 0 || self.ends.is_empty() { position } else { self.ends[position - 1] as usize }
     }
 
     pub fn bytes(&self) -> usize {
@@ -50,13 +54,27 @@ impl Keys {
         self.words.clear();
         self.words.extend_from_slice(&other.words[start..other.start(first + count)]);
         self.ends.clear();
-        self.ends.extend(other.ends[first..first + count].iter().map(|end| end - start as u32));
+        self.ends.extend(other.ends.iter().skip(first).take(count).map(|end| end - start as u32));
     }
 
     #[inline]
     pub(super) fn push(&mut self, key: &Key) -> Id {
+        let number = self.len() as Id;
+        if key.len() > 1 && self.ends.is_empty() {
+            self.ends.extend(1..=number);
+        }
         self.words.extend_from_slice(key);
-        self.ends.push(self.words.len() as u32);
-        (self.ends.len() - 1) as Id
+        if key.len() > 1 || !self.ends.is_empty() {
+            self.ends.push(self.words.len() as u32);
+        }
+        number
+    }
+
+    /// Adds keys of one word each.
+    pub(super) fn extend(&mut self, words: &[u64]) {
+        if !self.ends.is_empty() {
+            self.ends.extend((self.words.len() as u32 + 1..).take(words.len()));
+        }
+        self.words.extend_from_slice(words);
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct Exploration<'a> {
     game: &'a dyn Game,
     budget: &'a Budget,
     explorer: Box<dyn Explorer>,
+    /// Those of the other threads, which keep what they have learned from one stage to the next.
+    spare_explorers: Vec<Option<Box<dyn Explorer>>>,
     store: Store,
     pub graph: Graph,
     /// How many positions have been expanded.
@@ -46,7 +48,7 @@ impl<'a> Exploration<'a> {
         let mut store = Store::new(task.options.uses(Shortcut::DenseIndex));
         store.number(&edges, &mut Vec::new(), budget, 0)?;
         let graph = Graph::new(edges.rewards.first().map_or(0, |&(_, reward)| reward));
-        Ok(Self { game, budget, explorer, store, graph, expanded: 0, work: 0, own_chunk: None })
+        Ok(Self { game, budget, explorer, spare_explorers: Vec::new(), store, graph, expanded: 0, work: 0, own_chunk: None })
     }
 
     /// How many positions have been met but not expanded.

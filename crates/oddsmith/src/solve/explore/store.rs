@@ -12,9 +12,6 @@ use crate::solve::machine;
 /// A table with fewer bytes than this is in the cache anyway.
 const SMALL_TABLE: usize = 300_000;
 
-/// A draw with more edges than this could scatter the dense index before that is noticed.
-const MOST_DENSE_EDGES: usize = 1 << 19;
-
 /// Keys, and the way back from a key to its position.
 #[derive(Default)]
 pub(super) struct Store {
@@ -50,7 +47,7 @@ impl Store {
         }
         let growth = 2 * size_of_val(&edges.words[..]) + 24 * count;
         let dense_growth = self.dense.as_ref().map_or(0, |dense| dense.growth(count));
-        if self.dense.as_ref().is_some_and(|dense| !dense.is_worth_keeping() || count > MOST_DENSE_EDGES) {
+        if self.dense.as_ref().is_some_and(|dense| !dense.can_take(count)) {
             self.give_up_dense(budget, held)?;
         }
         budget.check_memory(held + self.bytes() + growth + if self.dense.is_some() { dense_growth } else { 0 })?;
@@ -66,12 +63,10 @@ impl Store {
             } else {
                 self.number_any(edges, done, &mut targets[first..])
             };
-            if let Some(length) = full {
-                if length == 1 && self.may_be_dense && self.single.bytes() > SMALL_TABLE {
-                    budget.check_memory(held + self.bytes() + 2 * self.single.bytes())?;
-                    self.dense = Dense::of(&self.keys, &self.single, &edges.words);
-                }
-                self.grow(length, budget, held)?;
+            match full {
+                Some(1) if self.try_dense(&edges.words, budget, held)? => {}
+                Some(length) => self.grow(length, budget, held)?,
+                None => {}
             }
         }
         Ok(())
@@ -133,6 +128,18 @@ impl Store {
         (targets.len(), None)
     }
 
+    /// Puts a dense index in the place of the table of one-word keys, if that pays.
+    fn try_dense(&mut self, latest: &[u64], budget: &Budget, held: usize) -> Result<bool, Error> {
+        if self.may_be_dense && self.single.bytes() > SMALL_TABLE {
+            budget.check_memory(held + self.bytes() + 2 * self.single.bytes())?;
+            self.dense = Dense::of(&self.keys, &self.single, latest);
+        }
+        if self.dense.is_some() {
+            self.single = Table::default();
+        }
+        Ok(self.dense.is_some())
+    }
+
     fn give_up_dense(&mut self, budget: &Budget, held: usize) -> Result<(), Error> {
         (self.dense, self.may_be_dense) = (None, false);
         for id in 0..self.keys.len() as Id {
@@ -149,10 +156,6 @@ impl Store {
     fn grow(&mut self, key_length: usize, budget: &Budget, held: usize) -> Result<(), Error> {
         let held = held + self.bytes();
         match key_length {
-            1 if self.dense.is_some() => {
-                self.single = Table::default();
-                Ok(())
-            }
             1 => budget.check_memory(held + 2 * self.single.bytes()).map(|()| self.single.grow()),
             2 => budget.check_memory(held + 2 * self.double.bytes()).map(|()| self.double.grow()),
             _ => budget.check_memory(held + 2 * self.long.bytes()).map(|()| self.long.grow()),

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use smallvec::{SmallVec, smallvec};
 
 use crate::solve::arithmetic::Wide;
 
 #[derive(Clone)]
 pub(in crate::solve) struct Odds {
     /// One for each outcome, or the one that they share.
-    chances: Box<[Chance]>,
+    chances: SmallVec<[Chance; 2]>,
     total: u64,
     /// The weights and their total, where a word is too small for them.
     large: Option<Box<(Vec<UBig>, UBig)>>,
@@ -36,7 +37,7 @@ impl Chance {
 
 impl Odds {
     pub(super) fn even(outcomes: u32) -> Self {
-        Self { chances: [Chance::of(1, outcomes.into())].into(), total: outcomes.into(), large: None }
+        Self { chances: smallvec![Chance::of(1, outcomes.into())], total: outcomes.into(), large: None }
     }
 
     pub(super) fn small(weights: &[u64]) -> Self {
@@ -61,7 +62,7 @@ impl Odds {
     pub(super) fn heap_bytes(&self) -> usize {
         let of_large =
             |(weights, total): &(Vec<UBig>, UBig)| (weights.len() + 1) * (32 + size_of_val(total.as_words()));
-        16 + size_of_val(&*self.chances) + self.large.as_deref().map_or(0, of_large)
+        usize::from(self.chances.spilled()) * size_of_val(&*self.chances) + self.large.as_deref().map_or(0, of_large)
     }
 
     #[inline]

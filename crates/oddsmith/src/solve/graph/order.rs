@@ -155,7 +155,7 @@ impl Search {
             }
             let row = graph.targets(position);
             meter.spend(row.len() + 1)?;
-            if row.iter().all(|&target| self.is_placed(target)) {
+            if row.iter().all(|&target| target > position) || row.iter().all(|&target| self.is_placed(target)) {
                 self.place(position);
             } else if self.ranks < most_searched {
                 self.from(position, graph, meter)?;
@@ -175,27 +175,28 @@ impl Search {
         for position in (0..end).filter(|&position| !self.is_placed(position)) {
             graph.targets(position).iter().for_each(|&target| sources[target.min(end) as usize] += 1);
         }
-        let mut peeled = Vec::new();
-        machine::reserve(&mut peeled, end as usize);
-        peeled.extend((0..end).filter(|&position| sources[position as usize] == 0));
-        let mut next = 0;
-        while let Some(&position) = peeled.get(next) {
-            graph.prefetch(&peeled[next..]);
-            if let Some(&soon) = peeled.get(next + 4) {
+        let (mut peeled, mut next, mut len) = (machine::filled(0, end as usize + 1), 0, 0);
+        for position in (0..end).filter(|&position| sources[position as usize] == 0) {
+            (peeled[len], len) = (position, len + 1);
+        }
+        while next < len {
+            let upcoming = &peeled[next..len];
+            graph.prefetch(upcoming);
+            if let Some(&soon) = upcoming.get(4) {
                 graph.targets(soon).iter().take(8).for_each(|&it| machine::prefetch(&sources[it.min(end) as usize]));
             }
-            let row = graph.targets(position);
+            let (position, row) = (upcoming[0], graph.targets(upcoming[0]));
             meter.spend(2 * row.len() + 2)?;
             for &target in row {
+                // Without a branch, which would seldom be predicted.
                 let count = &mut sources[target.min(end) as usize];
                 *count -= 1;
-                if *count == 0 {
-                    peeled.push(target);
-                }
+                (peeled[len], len) = (target, len + usize::from(*count == 0));
             }
             self.placed[position as usize / 64] |= 1 << (position % 64);
             next += 1;
         }
+        peeled.truncate(len);
         Ok(peeled)
     }
 

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use dashu_ratio::RBig;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
+use smallvec::SmallVec;
 
 use super::Odds;
 use crate::Value;
@@ -17,7 +18,7 @@ pub(in crate::solve) struct Shape {
     /// How many edges it has.
     pub degree: u32,
     /// The reward of each edge, or nothing if all are 0.
-    pub rewards: Box<[i64]>,
+    pub rewards: SmallVec<[i64; 2]>,
 }
 
 #[derive(Clone)]
@@ -84,7 +85,7 @@ pub(super) struct Shapes {
 
 impl Shapes {
     pub fn new() -> Self {
-        let unexplored = Shape { role: Role::Unexplored, degree: 0, rewards: Box::default() };
+        let unexplored = Shape { role: Role::Unexplored, degree: 0, rewards: SmallVec::new() };
         let plain = Box::new([[UNEXPLORED; 3]; SMALL_DEGREES]);
         Self { all: vec![unexplored], by_hash: HashTable::new(), plain, bytes: 0 }
     }

@@ -1,6 +1,6 @@
 //! Operations on plain values, which need no draw, guess or call. Each gives `None` for any other case.
 
-use crate::python::memory::{Heap, Kind, Order, Word};
+use crate::python::memory::{Heap, Kind, Order, Run, Word};
 use crate::python::syntax::{Binary, Comparison};
 use crate::python::vm::merging::{counter_modulo, shifted_counter};
 
@@ -29,7 +29,7 @@ pub fn items_in_any_order(word: Word, heap: &Heap) -> Option<&[Word]> {
     is_open.then(|| heap.items(word)).filter(|items| items.len() <= SHORT)
 }
 
-/// Arithmetic on counters, bools, floats and short tuples.
+/// Arithmetic on counters, bools, floats, and short tuples and strings.
 #[inline(never)]
 pub fn other_arithmetic(op: Binary, a: Word, b: Word, heap: &mut Heap) -> Option<Word> {
     match (op, a.kind(), b.kind()) {
@@ -42,6 +42,7 @@ pub fn other_arithmetic(op: Binary, a: Word, b: Word, heap: &mut Heap) -> Option
             heap.duplicate(heap.run(b));
             Some(Word::new(Kind::Tuple, start, a.len() + b.len()))
         }
+        (Binary::Add, Kind::Str, Kind::Str) if a.len() + b.len() <= SHORT => Some(heap.joined(a, b)),
         _ => {
             let (x, y) = (heap.exact_float(a)?, heap.exact_float(b)?);
             let result = match op {
@@ -64,17 +65,25 @@ pub fn position(index: Word, len: usize) -> Option<usize> {
 }
 
 #[inline(always)]
-pub fn item(container: Word, index: Word, heap: &Heap) -> Option<Word> {
+pub fn item(container: Word, index: Word, heap: &mut Heap) -> Option<Word> {
     match plain_items(container, heap) {
-        Some(items) => Some(items[position(index, items.len())?]),
-        None => other_item(container, index, heap),
+        Some(items) if index.is_int() => Some(items[position(index, items.len())?]),
+        _ => other_item(container, index, heap),
     }
 }
 
 #[inline(never)]
-fn other_item(container: Word, index: Word, heap: &Heap) -> Option<Word> {
-    if container.is(Kind::Str) && container.len() <= SHORT && heap.bytes_of(container).is_ascii() {
-        return Some(Word::new(Kind::Str, container.index() + position(index, container.len())?, 1));
+fn other_item(container: Word, index: Word, heap: &mut Heap) -> Option<Word> {
+    if is_short_ascii(container, heap) || container.is(Kind::Tuple) && index.is(Kind::Slice) {
+        let (start, len) =
+            if index.is(Kind::Slice) { stretch(index, container.len(), heap)? } else { (position(index, container.len())?, 1) };
+        return Some(match container.kind() {
+            Kind::Str => Word::new(Kind::Str, container.index() + start, len),
+            _ => {
+                let items = heap.duplicate(Run { start: container.index() + start, len: Some(len).filter(|&len| len <= SHORT)? });
+                heap.adopt(Kind::Tuple, items)
+            }
+        });
     }
     if !container.kind().is_dict() || heap.object(container).table != 0 || heap.run(container).len > SHORT {
         return None;
@@ -88,12 +97,29 @@ fn other_item(container: Word, index: Word, heap: &Heap) -> Option<Word> {
 }
 
 #[inline(always)]
+fn is_short_ascii(word: Word, heap: &Heap) -> bool {
+    word.is(Kind::Str) && word.len() <= SHORT && heap.bytes_of(word).is_ascii()
+}
+
+/// Where a slice without a step starts, and its length.
+#[inline(always)]
+fn stretch(slice: Word, len: usize, heap: &Heap) -> Option<(usize, usize)> {
+    let [start, stop, Word::NONE] = heap.fields(slice) else { return None };
+    let place = |end: Word, default: usize| match end.as_int() {
+        Some(end) => Some(if end < 0 { end + len as i64 } else { end }.clamp(0, len as i64) as usize),
+        None => (end == Word::NONE).then_some(default),
+    };
+    let start = place(start, 0)?;
+    Some((start, place(stop, len)?.saturating_sub(start)))
+}
+
+#[inline(always)]
 pub fn length(word: Word, heap: &Heap) -> Option<usize> {
     if word.is(Kind::List) || word.is(Kind::Set) {
         let object = heap.object(word);
         return (object.order != Order::Forgotten).then_some(object.len as usize);
     }
-    word.is(Kind::Tuple).then_some(word.len())
+    (word.is(Kind::Tuple) || is_short_ascii(word, heap)).then_some(word.len())
 }
 
 #[inline(always)]
@@ -163,6 +189,10 @@ fn other_equal(a: Word, b: Word, heap: &Heap, into_tuples: bool) -> Option<bool>
 
 #[inline(never)]
 pub fn contains(container: Word, item: Word, heap: &Heap) -> Option<bool> {
+    if container.is(Kind::Str) && item.is(Kind::Str) && container.len() <= SHORT {
+        let (text, part) = (heap.bytes_of(container), heap.bytes_of(item));
+        return Some(part.is_empty() || text.windows(part.len()).any(|window| window.iter().eq(part)));
+    }
     let is_small_set =
         container.kind().is_set() && heap.run(container).len <= 16 && (item.is_int() || item.is(Kind::Str));
     let items = if is_small_set {

@@ -69,7 +69,9 @@ impl<'a> Writer<'a> {
 
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.count(bytes.len());
-        bytes.iter().for_each(|&byte| self.put(byte.into(), 8));
+        for some in bytes.chunks(7) {
+            self.put(some.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)), 8 * some.len() as u32);
+        }
     }
 
     pub fn len(&self) -> usize {

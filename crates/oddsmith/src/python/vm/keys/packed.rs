@@ -100,18 +100,31 @@ fn width_within(words: usize, fields: usize) -> u32 {
 /// Appends a key, unless a field is too wide.
 #[inline(always)]
 pub fn write(head: u64, fields: impl ExactSizeIterator<Item = i64> + Clone, words: &mut Vec<u64>) -> Option<()> {
+    if let Some(&narrow) = NARROW.get(fields.len()) {
+        let (half, mask) = (1 << (narrow - 1), (1 << narrow) - 1);
+        let add = |(key, all, shift): (u64, u64, u32), field: i64| {
+            (key | (field as u64 & mask) << shift, all | field.wrapping_add(half) as u64, shift + narrow)
+        };
+        let (key, all, _) = fields.clone().fold((head, 0, HEAD), add);
+        if all <= mask {
+            words.push(key);
+            return Some(());
+        }
+    }
+    write_wide(head, fields, words)
+}
+
+#[inline(never)]
+fn write_wide(head: u64, fields: impl ExactSizeIterator<Item = i64> + Clone, words: &mut Vec<u64>) -> Option<()> {
     let (count, needed) = (fields.len(), width(fields.clone())?);
     let length = (HEAD as usize + count * needed as usize).div_ceil(64);
     let (width, end) = (width_within(length, count), words.len() + length);
     let mask = (1 << width) - 1;
-    if length == 1 {
-        let add = |(key, shift), field| (key | (field as u64 & mask) << shift, shift + width);
-        words.push(fields.fold((head, HEAD), add).0);
-        return Some(());
-    }
     let mut out = Writer::new(words);
     out.put(head, HEAD);
-    fields.for_each(|field| out.put(field as u64 & mask, width));
+    for field in fields {
+        out.put(field as u64 & mask, width);
+    }
     out.finish();
     debug_assert_eq!(words.len(), end);
     Some(())

@@ -22,8 +22,8 @@ use crate::Options;
 use crate::game::{Edges, Key};
 use crate::options::Shortcut;
 
-/// So many positions of an outline are left to the machine, which keeps small games quick.
-const WARM_UP: u64 = 32;
+/// Recording a route takes as long as the machine does for several positions.
+const MISSES_FOR_A_ROUTE: u64 = 32;
 /// An outline is left to the machine for good once it has this many misses, and eight more for each hit.
 const PATIENCE: u64 = 20_000;
 
@@ -67,9 +67,9 @@ impl Tree {
         self.misses > PATIENCE + 8 * self.hits
     }
 
-    /// Hits pay for recordings. Misses allow a few, and ever fewer.
+    /// Hits pay for recordings, and misses allow a few.
     fn can_afford_more(&self) -> bool {
-        self.misses > WARM_UP && self.recordings < self.hits / 8 + self.misses / 256 + 2 * self.misses.isqrt()
+        self.recordings < self.hits / 4 + self.misses / MISSES_FOR_A_ROUTE
     }
 }
 
@@ -112,8 +112,10 @@ impl Vm {
             let (Miss::Unrecorded(option), true) = (miss, may_record) else { return false };
             let mut routes = self.replays.routes.take().unwrap_or_default();
             let mut tree = self.replays.trees[number];
-            let has_grown = routes.has_room() && self.record(key, option, &mut tree, &mut routes).is_some();
-            self.replays.trees[number] = Tree { recordings: tree.recordings + 1, ..tree };
+            let size = routes.size();
+            tree.recordings += if routes.has_room() { self.record(key, option, &mut tree, &mut routes) } else { 0 };
+            let has_grown = routes.size() > size;
+            self.replays.trees[number] = tree;
             self.replays.routes = Some(routes);
             if !has_grown {
                 return false;

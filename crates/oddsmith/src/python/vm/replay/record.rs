@@ -1,6 +1,7 @@
 //! Records the route of one position to its draw, and on along one option.
 
 use super::Tree;
+use super::draws::Recorded;
 use super::routes::{KINDS, MAX_FIELDS, Routes};
 use super::step::{Slot, Step};
 use super::tape::{MAX_CELLS, Recorder, int_symbol, is_whole};
@@ -20,38 +21,57 @@ const MAX_STEPS: usize = 150;
 pub enum Halt {
     Pause(Pause),
     /// At a draw that depends on symbols.
-    Draw(super::draws::Recorded),
+    Draw(Recorded),
 }
 
 impl Vm {
-    /// `None` if the tree has not grown.
-    pub(super) fn record(&mut self, key: &Key, option: usize, tree: &mut Tree, routes: &mut Routes) -> Option<()> {
-        tree.fields = self.count_fields(key).filter(|&fields| fields <= MAX_FIELDS)?;
-        routes.load(key, tree.fields);
+    /// Records the routes that a position lacks, from an option on. Tells how many it has run.
+    pub(super) fn record(&mut self, key: &Key, option: usize, tree: &mut Tree, routes: &mut Routes) -> u64 {
+        let Some(fields) = self.count_fields(key).filter(|&fields| fields <= MAX_FIELDS) else { return 1 };
+        tree.fields = fields;
+        routes.load(key, fields);
         let mut recorder = Recorder::new(self, routes);
-        recorder.load(key, tree.fields);
-        let has_grown = recorder.add_route(&mut tree.root, option);
+        recorder.load(key, fields);
+        recorder.add_routes(&mut tree.root, option);
+        let runs = recorder.runs;
         // The machine runs this position again, and finds the cause with its line.
         (self.heap.overflowed, self.heap.cached_changed) = (false, false);
-        has_grown
+        runs
     }
 }
 
 impl Recorder<'_> {
-    fn add_route(&mut self, root: &mut u32, option: usize) -> Option<()> {
-        let (size, new) = (self.routes.size(), self.routes.draws.len());
+    fn add_routes(&mut self, root: &mut u32, first: usize) -> Option<()> {
+        let new = self.routes.draws.len();
         let draw = self.run(false).and_then(|halt| self.draw(halt));
         let (number, (draw, options)) = self.graft(root, draw.is_some().then_some(new))?.zip(draw)?;
         if number == new {
             self.routes.draws.push(draw.branching(options, self.vm.met));
         }
-        let target = self.take(&draw, option).and_then(|()| self.run(true)).and_then(|halt| self.target(halt));
-        let (option, new) = (option.min(options - 1), self.routes.targets.len());
-        let mut root = *self.routes.draws[number].roots.get(option)?;
-        let reached = self.graft(&mut root, target.is_some().then_some(new))?;
-        self.routes.draws[number].roots[option] = root;
-        self.routes.targets.extend(target.filter(|_| reached == Some(new)));
-        (self.routes.size() > size).then_some(())
+        self.vm.save();
+        let (frozen, next_slot) = (self.vm.heap.frozen.cells, self.next_slot);
+        let cells = self.vm.heap.cells[frozen..].to_vec();
+        for option in first..options.max(first + 1) {
+            let place = option.min(options - 1);
+            let mut root = *self.routes.draws[number].roots.get(place)?;
+            if option == first || self.routes.is_unrecorded(root, &self.vm.heap.cells) {
+                let added = self.add_edge(&mut root, &draw, option);
+                self.routes.draws[number].roots[place] = root;
+                added?;
+                self.vm.restore();
+                self.vm.heap.cells[frozen..].copy_from_slice(&cells);
+                self.next_slot = next_slot;
+            }
+        }
+        Some(())
+    }
+
+    fn add_edge(&mut self, root: &mut u32, draw: &Recorded, option: usize) -> Option<()> {
+        let target = self.take(draw, option).and_then(|()| self.run(true)).and_then(|halt| self.target(halt));
+        let new = self.routes.targets.len();
+        let reached = self.graft(root, target.is_some().then_some(new))??;
+        self.routes.targets.extend(target.filter(|_| reached == new));
+        Some(())
     }
 
     /// Loads a position with a symbol for each int that the machine does not need to know.
@@ -84,7 +104,7 @@ impl Recorder<'_> {
 
     /// As [`Vm::run`].
     fn run(&mut self, stops_at_cuts: bool) -> Option<Halt> {
-        self.vm.stops_at_cuts = stops_at_cuts;
+        (self.vm.stops_at_cuts, self.runs) = (stops_at_cuts, self.runs + 1);
         for _ in 0..MAX_INSTRUCTIONS {
             let heap = &self.vm.heap;
             // Any call could read a symbol from a global.

@@ -131,6 +131,11 @@ impl Routes {
         Ok(draw.met)
     }
 
+    pub fn is_unrecorded(&mut self, root: u32, cells: &[Word]) -> bool {
+        let Self { slots, steps, cases, .. } = self;
+        matches!(Walker { slots, steps, cases, cells }.walk(root, 0), Err(Miss::Unrecorded(_)))
+    }
+
     /// Adds a route to a tree, which it follows as far as it can. Gives the last step as the tree has it, or `None` if
     /// the two disagree.
     pub fn graft(&mut self, root: &mut u32, route: &[Step]) -> Option<Step> {
