@@ -37,7 +37,8 @@ fn combinations(vm: &mut Vm, [iterable, length, ..]: Arguments) -> Outcome {
 /// A tuple of the combinations, unless they are too many.
 fn subsets(vm: &mut Vm, pool: &[Word], length: usize) -> Outcome<Option<Word>> {
     let Some(spare) = pool.len().checked_sub(length) else { return Ok(Some(vm.heap.make(Kind::Tuple, []))) };
-    let Some(count) = (1..=length).try_fold(1, |count, i| Some(count * (spare + i) / i).filter(|&it| it <= MAX_ROWS)) else {
+    let Some(count) = (1..=length).try_fold(1, |count, i| Some(count * (spare + i) / i).filter(|&it| it <= MAX_ROWS))
+    else {
         return Ok(None);
     };
     vm.spend(count * length)?;

@@ -430,7 +430,10 @@ impl Heap {
     /// Whether rewinding to a level would do nothing, given that no big number has been made.
     #[inline(always)]
     pub fn is_at(&self, level: &Level) -> bool {
-        self.cells.len() == level.cells && self.objects.len() == level.objects && self.floats.len() == level.floats && self.text.len() == level.text
+        self.cells.len() == level.cells
+            && self.objects.len() == level.objects
+            && self.floats.len() == level.floats
+            && self.text.len() == level.text
     }
 
     /// Whether a key has nothing to say of the heap but what the registers reach.

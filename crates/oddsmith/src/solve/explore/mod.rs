@@ -48,7 +48,17 @@ impl<'a> Exploration<'a> {
         let mut store = Store::new(task.options.uses(Shortcut::DenseIndex));
         store.number(&edges, &mut Vec::new(), budget, 0)?;
         let graph = Graph::new(edges.rewards.first().map_or(0, |&(_, reward)| reward));
-        Ok(Self { game, budget, explorer, spare_explorers: Vec::new(), store, graph, expanded: 0, work: 0, own_chunk: None })
+        Ok(Self {
+            game,
+            budget,
+            explorer,
+            spare_explorers: Vec::new(),
+            store,
+            graph,
+            expanded: 0,
+            work: 0,
+            own_chunk: None,
+        })
     }
 
     /// How many positions have been met but not expanded.

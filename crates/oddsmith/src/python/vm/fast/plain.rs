@@ -75,12 +75,16 @@ pub fn item(container: Word, index: Word, heap: &mut Heap) -> Option<Word> {
 #[inline(never)]
 fn other_item(container: Word, index: Word, heap: &mut Heap) -> Option<Word> {
     if is_short_ascii(container, heap) || container.is(Kind::Tuple) && index.is(Kind::Slice) {
-        let (start, len) =
-            if index.is(Kind::Slice) { stretch(index, container.len(), heap)? } else { (position(index, container.len())?, 1) };
+        let (start, len) = if index.is(Kind::Slice) {
+            stretch(index, container.len(), heap)?
+        } else {
+            (position(index, container.len())?, 1)
+        };
         return Some(match container.kind() {
             Kind::Str => Word::new(Kind::Str, container.index() + start, len),
             _ => {
-                let items = heap.duplicate(Run { start: container.index() + start, len: Some(len).filter(|&len| len <= SHORT)? });
+                let items = heap
+                    .duplicate(Run { start: container.index() + start, len: Some(len).filter(|&len| len <= SHORT)? });
                 heap.adopt(Kind::Tuple, items)
             }
         });

@@ -5,14 +5,13 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 use cranelift_frontend::FunctionBuilder;
 
-use super::translate::Translator;
-use crate::python::bytecode::Operands;
+use super::Emitter;
 use crate::python::syntax::Binary;
 
-impl Translator<'_> {
-    /// As `small_arithmetic`, on ints that are held doubled. `None`, with nothing written, for a rare operator.
-    pub fn arithmetic(&mut self, op: Binary, Operands { a, b, .. }: Operands) -> Option<Value> {
-        let write: fn(&mut Self, Value, Value) -> Value = match op {
+impl Emitter<'_> {
+    /// As `small_arithmetic`, on ints that are held doubled. `None` for a rare operator.
+    pub fn operator(op: Binary) -> Option<fn(&mut Self, Value, Value) -> Value> {
+        Some(match op {
             Binary::Add => |this, x, y| this.checked(|this| this.builder.ins().sadd_overflow(x, y)),
             Binary::Subtract => |this, x, y| this.checked(|this| this.builder.ins().ssub_overflow(x, y)),
             Binary::Multiply => |this, x, y| {
@@ -30,9 +29,15 @@ impl Translator<'_> {
             Binary::ShiftLeft => Self::shift_left,
             Binary::ShiftRight => Self::shift_right,
             _ => return None,
-        };
-        let (x, y) = self.ints(a, b);
-        Some(write(self, x, y))
+        })
+    }
+
+    pub fn least(&mut self, x: Value, y: Value) -> Value {
+        self.builder.ins().smin(x, y)
+    }
+
+    pub fn most(&mut self, x: Value, y: Value) -> Value {
+        self.builder.ins().smax(x, y)
     }
 
     fn checked(&mut self, operation: impl FnOnce(&mut Self) -> (Value, Value)) -> Value {
@@ -71,7 +76,7 @@ impl Translator<'_> {
         self.halved(doubled)
     }
 
-    fn halved(&mut self, doubled: Value) -> Value {
+    pub fn halved(&mut self, doubled: Value) -> Value {
         let one = self.number(1);
         self.builder.ins().sshr(doubled, one)
     }

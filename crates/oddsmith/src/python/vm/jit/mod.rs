@@ -1,17 +1,20 @@
-//! Turns the functions in which a game spends its time into machine code, with Cranelift.
+//! Turns the functions, and the [`trees`] of routes, in which a game spends its time into machine code, with Cranelift.
 //!
-//! The code does exactly what the inner loop would, and can be entered at any instruction. Where it cannot be made, as
-//! on an unknown processor, the inner loop goes on.
+//! The code of a function does exactly what the inner loop would, and can be entered at any instruction. Where it
+//! cannot be made, as on an unknown processor, the inner loop goes on.
 
 mod arithmetic;
+mod emitter;
 mod executable;
 mod helpers;
 mod translate;
+mod trees;
 
 use std::sync::{Arc, OnceLock};
 
-pub use executable::MachineCode;
+pub use executable::{MachineCode, TreeCode};
 
+use self::emitter::Emitter;
 use crate::Options;
 use crate::options::Shortcut;
 use crate::python::bytecode::{Pc, Program};
@@ -48,6 +51,12 @@ impl Jit {
         }
     }
 
+    /// Whether it pays to compile so many instructions, of which so many steps have been interpreted.
+    pub fn pays(&self, length: usize, steps: i64) -> bool {
+        let is_hot = steps > (length as i64 + COST_OF_STARTING) * STEPS_FOR_AN_INSTRUCTION;
+        !self.codes.is_empty() && length <= MAX_INSTRUCTIONS && (is_hot || !self.warms_up)
+    }
+
     #[inline(always)]
     pub fn code_at(&self, pc: Pc) -> Option<&MachineCode> {
         self.codes[*self.numbers.get(pc as usize)? as usize].get()?.as_ref()
@@ -62,9 +71,7 @@ impl Heat {
         let code = &jit.program.codes[number];
         self.0.resize(jit.codes.len(), 0);
         self.0[number] += steps;
-        let length = (code.end - code.start) as usize;
-        let is_hot = self.0[number] > (length as i64 + COST_OF_STARTING) * STEPS_FOR_AN_INSTRUCTION;
-        if length <= MAX_INSTRUCTIONS && (is_hot || !jit.warms_up) {
+        if jit.pays((code.end - code.start) as usize, self.0[number]) {
             jit.codes[number].get_or_init(|| MachineCode::compile(&jit.program, code));
         }
     }

@@ -6,17 +6,20 @@ use cranelift_codegen::ir::{AbiParam, Block, Function, InstBuilder, JumpTableDat
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
+use super::Emitter;
 use super::helpers::{JUMPED, STOPPED, helper_for};
-use crate::python::bytecode::{Builtin, Code, Op, Pc, Program, Reg, Test};
+use crate::python::bytecode::{Builtin, Code, Op, Operands, Pc, Program, Reg, Test};
 use crate::python::memory::{Kind, Word};
+use crate::python::syntax::Binary;
 use crate::python::vm::fast::Inner;
-use crate::python::vm::keys::{HEAD, Layout};
+use crate::python::vm::keys::Layout;
 
 const FUEL: i32 = std::mem::offset_of!(Inner, fuel) as i32;
 const KEY: i32 = std::mem::offset_of!(Inner, key) as i32;
 
-pub struct Translator<'a> {
-    pub builder: FunctionBuilder<'a>,
+struct Translator<'a> {
+    /// Its fallback calls the helper of the instruction being translated.
+    out: Emitter<'a>,
     program: &'a Program,
     code: &'a Code,
     /// One for each instruction.
@@ -24,9 +27,7 @@ pub struct Translator<'a> {
     regs: Value,
     inner: Value,
     helper_signature: SigRef,
-    /// The instruction being translated, and the block that calls its helper, once a case needs one.
     pc: Pc,
-    fallback: Option<Block>,
 }
 
 pub fn translate(program: &Program, code: &Code, function: &mut Function, target: TargetFrontendConfig) {
@@ -42,29 +43,29 @@ pub fn translate(program: &Program, code: &Code, function: &mut Function, target
     let blocks = (code.start..code.end).map(|_| builder.create_block()).collect();
     let helper_signature = builder.import_signature(signature);
     let mut translator =
-        Translator { builder, program, code, blocks, regs, inner, helper_signature, pc: 0, fallback: None };
+        Translator { out: Emitter::new(builder), program, code, blocks, regs, inner, helper_signature, pc: 0 };
     translator.go_to(start);
     (code.start..code.end).for_each(|pc| translator.instruction(pc, program.ops[pc as usize]));
-    translator.builder.seal_all_blocks();
-    translator.builder.finalize(target);
+    translator.out.builder.seal_all_blocks();
+    translator.out.builder.finalize(target);
 }
 
 impl Translator<'_> {
     fn go_to(&mut self, pc: Value) {
-        let (start, outside) = (self.number(self.code.start.into()), self.builder.create_block());
-        let offset = self.builder.ins().isub(pc, start);
-        let offset = self.builder.ins().ireduce(I32, offset);
-        let mut call = |block| self.builder.func.dfg.block_call(block, &[]);
+        let (start, outside) = (self.out.number(self.code.start.into()), self.out.builder.create_block());
+        let offset = self.out.builder.ins().isub(pc, start);
+        let offset = self.out.builder.ins().ireduce(I32, offset);
+        let mut call = |block| self.out.builder.func.dfg.block_call(block, &[]);
         let table = JumpTableData::new(call(outside), &self.blocks.iter().copied().map(call).collect::<Vec<_>>());
-        let table = self.builder.create_jump_table(table);
-        self.builder.ins().br_table(offset, table);
-        self.builder.switch_to_block(outside);
-        self.builder.ins().return_(&[pc]);
+        let table = self.out.builder.create_jump_table(table);
+        self.out.builder.ins().br_table(offset, table);
+        self.out.builder.switch_to_block(outside);
+        self.out.builder.ins().return_(&[pc]);
     }
 
     fn instruction(&mut self, pc: Pc, op: Op) {
         self.pc = pc;
-        self.builder.switch_to_block(self.block_at(pc));
+        self.out.builder.switch_to_block(self.block_at(pc));
         match op {
             Op::Cut => self.cut(),
             Op::Return(_) | Op::Yield(_) => self.stop_at(pc),
@@ -86,7 +87,7 @@ impl Translator<'_> {
             Op::BranchLess(test) => self.compare(IntCC::SignedLessThan, test),
             Op::Extreme { to, a, b, largest } | Op::Best { best: to @ a, item: b, largest } => {
                 let (a, b) = self.ints(a, b);
-                let best = if largest { self.builder.ins().smax(a, b) } else { self.builder.ins().smin(a, b) };
+                let best = if largest { self.out.builder.ins().smax(a, b) } else { self.out.builder.ins().smin(a, b) };
                 self.give(to, best);
             }
             Op::NextInRange { step: step @ (1 | -1), cursor, stop, to, body } => {
@@ -97,60 +98,67 @@ impl Translator<'_> {
                 None => self.call_helper(op),
             },
         }
-        if let Some(fallback) = self.fallback.take() {
-            self.builder.switch_to_block(fallback);
+        if let Some(fallback) = self.out.fallback.take() {
+            self.out.builder.switch_to_block(fallback);
             self.call_helper(op);
         }
     }
 
+    /// `None`, with nothing written, for a rare operator.
+    fn arithmetic(&mut self, op: Binary, Operands { a, b, .. }: Operands) -> Option<Value> {
+        let write = Emitter::operator(op)?;
+        let (x, y) = self.ints(a, b);
+        Some(write(&mut self.out, x, y))
+    }
+
     fn compare(&mut self, order: IntCC, test: Test) {
         let (a, b) = self.ints(test.a, test.b);
-        let holds = self.builder.ins().icmp(order, a, b);
+        let holds = self.out.builder.ins().icmp(order, a, b);
         self.jump_if(holds, test.on_ints, test.target);
     }
 
     /// As in `move == "stop"`. A tuple or a string of another length differs, and the very same word is equal.
     fn compare_with_text(&mut self, text: Word, test: Test, op: Op) {
-        let (value, jumps, next) = (self.get(test.a), self.builder.create_block(), self.block_at(self.pc + 1));
+        let (value, jumps, next) = (self.get(test.a), self.out.builder.create_block(), self.block_at(self.pc + 1));
         let (if_equal, if_not) = if test.on_ints { (jumps, next) } else { (next, jumps) };
-        let is_same = self.test(value, IntCC::Equal, text.doubled());
-        self.leave_if(is_same, if_equal);
+        let is_same = self.out.test(value, IntCC::Equal, text.doubled());
+        self.out.leave_if(is_same, if_equal);
         let [kind, kind_and_length] = [0xFF, 0xFFFF_FFFF].map(|mask| {
-            let mask = self.number(mask);
-            self.builder.ins().band(value, mask)
+            let mask = self.out.number(mask);
+            self.out.builder.ins().band(value, mask)
         });
         let tag = |kind| Word::new(kind, 0, 0).doubled();
         let (is_tuple, is_text) =
-            (self.test(kind, IntCC::Equal, tag(Kind::Tuple)), self.test(kind, IntCC::Equal, tag(Kind::Str)));
-        self.leave_if(is_tuple, if_not);
-        let is_unlike = self.test(kind_and_length, IntCC::NotEqual, Word::new(Kind::Str, 0, text.len()).doubled());
-        let differs = self.builder.ins().band(is_text, is_unlike);
-        self.leave_if(differs, if_not);
+            (self.out.test(kind, IntCC::Equal, tag(Kind::Tuple)), self.out.test(kind, IntCC::Equal, tag(Kind::Str)));
+        self.out.leave_if(is_tuple, if_not);
+        let is_unlike = self.out.test(kind_and_length, IntCC::NotEqual, Word::new(Kind::Str, 0, text.len()).doubled());
+        let differs = self.out.builder.ins().band(is_text, is_unlike);
+        self.out.leave_if(differs, if_not);
         self.call_helper(op);
-        self.builder.switch_to_block(jumps);
+        self.out.builder.switch_to_block(jumps);
         self.jump(test.target);
     }
 
     fn jump_on_truth(&mut self, a: Reg, when: bool, target: Pc) {
-        let (value, jumps) = (self.get(a), self.builder.create_block());
+        let (value, jumps) = (self.get(a), self.out.builder.create_block());
         let next = self.block_at(self.pc + 1);
         let (if_true, if_false) = if when { (jumps, next) } else { (next, jumps) };
         for (word, block) in [(Word::FALSE, if_false), (Word::TRUE, if_true)] {
-            let is_it = self.test(value, IntCC::Equal, word.doubled());
-            self.leave_if(is_it, block);
+            let is_it = self.out.test(value, IntCC::Equal, word.doubled());
+            self.out.leave_if(is_it, block);
         }
         self.fall_back_unless_int(value);
-        self.builder.ins().brif(value, if_true, &[], if_false, &[]);
-        self.builder.switch_to_block(jumps);
+        self.out.builder.ins().brif(value, if_true, &[], if_false, &[]);
+        self.out.builder.switch_to_block(jumps);
         self.jump(target);
     }
 
     fn next_in_range(&mut self, step: i8, [cursor, stop, to]: [Reg; 3], body: Pc) {
-        let (current, stop, stride) = (self.get(cursor), self.get(stop), self.number(2 * i64::from(step)));
+        let (current, stop, stride) = (self.get(cursor), self.get(stop), self.out.number(2 * i64::from(step)));
         let past = if step > 0 { IntCC::SignedGreaterThanOrEqual } else { IntCC::SignedLessThanOrEqual };
-        let is_done = self.builder.ins().icmp(past, current, stop);
-        self.leave_if(is_done, self.block_at(self.pc + 1));
-        let next = self.builder.ins().iadd(current, stride);
+        let is_done = self.out.builder.ins().icmp(past, current, stop);
+        self.out.leave_if(is_done, self.block_at(self.pc + 1));
+        let next = self.out.builder.ins().iadd(current, stride);
         self.set(to, current);
         self.set(cursor, next);
         self.jump(body);
@@ -159,31 +167,23 @@ impl Translator<'_> {
     /// Stops, having packed the key if its fields are ints that fit in one word.
     fn cut(&mut self) {
         if let Some(Layout { head, live, narrow }) = Layout::at(self.program, self.pc + 1) {
-            let (half, mask) = (self.number(1 << (narrow - 1)), self.number((1 << narrow) - 1));
-            let (mut key, mut all) = (self.number(head as i64), self.number(0));
-            for (place, &reg) in (0..).zip(live) {
-                let (word, shift) = (self.get(reg), self.number((HEAD + place * narrow).into()));
-                let (field, raised) = (self.builder.ins().band(word, mask), self.builder.ins().iadd(word, half));
-                let field = self.builder.ins().ishl(field, shift);
-                (key, all) = (self.builder.ins().bor(key, field), self.builder.ins().bor(all, raised));
-            }
-            let forbidden = self.number(-1 << narrow | 1);
-            let misfits = self.builder.ins().band(all, forbidden);
+            let fields: Vec<_> = live.iter().map(|&reg| self.get(reg)).collect();
+            let (key, misfits) = self.out.pack(head, &fields, narrow, true);
             self.stop_if(misfits, self.pc);
-            self.builder.ins().store(MemFlagsData::trusted(), key, self.inner, KEY);
+            self.out.builder.ins().store(MemFlagsData::trusted(), key, self.inner, KEY);
         }
         self.stop_at(self.pc);
     }
 
     fn call_helper(&mut self, op: Op) {
-        let (helper, pc) = (self.number(helper_for(op) as usize as i64), self.number(self.pc.into()));
-        let call = self.builder.ins().call_indirect(self.helper_signature, helper, &[self.regs, self.inner, pc]);
-        let flow = self.builder.inst_results(call)[0];
-        let stopped = self.test(flow, IntCC::Equal, STOPPED as i64);
+        let (helper, pc) = (self.out.number(helper_for(op) as usize as i64), self.out.number(self.pc.into()));
+        let call = self.out.builder.ins().call_indirect(self.helper_signature, helper, &[self.regs, self.inner, pc]);
+        let flow = self.out.builder.inst_results(call)[0];
+        let stopped = self.out.test(flow, IntCC::Equal, STOPPED as i64);
         self.stop_if(stopped, self.pc);
         match op.target() {
             Some(target) => {
-                let jumped = self.test(flow, IntCC::Equal, JUMPED as i64);
+                let jumped = self.out.test(flow, IntCC::Equal, JUMPED as i64);
                 self.jump_if(jumped, true, target);
             }
             None => self.go_on(),
@@ -194,79 +194,52 @@ impl Translator<'_> {
         self.blocks[(pc - self.code.start) as usize]
     }
 
-    pub fn number(&mut self, number: i64) -> Value {
-        self.builder.ins().iconst(I64, number)
-    }
-
-    fn test(&mut self, value: Value, order: IntCC, number: i64) -> Value {
-        let number = self.number(number);
-        self.builder.ins().icmp(order, value, number)
-    }
-
     fn constant(&self, reg: Reg) -> Option<Word> {
         self.code.template.get(usize::from(reg))?.given()
     }
 
     fn get(&mut self, reg: Reg) -> Value {
         match self.constant(reg) {
-            Some(word) => self.number(word.doubled()),
-            None => self.builder.ins().load(I64, MemFlagsData::trusted(), self.regs, 8 * i32::from(reg)),
+            Some(word) => self.out.number(word.doubled()),
+            None => self.out.builder.ins().load(I64, MemFlagsData::trusted(), self.regs, 8 * i32::from(reg)),
         }
     }
 
     fn set(&mut self, reg: Reg, value: Value) {
-        self.builder.ins().store(MemFlagsData::trusted(), value, self.regs, 8 * i32::from(reg));
+        self.out.builder.ins().store(MemFlagsData::trusted(), value, self.regs, 8 * i32::from(reg));
     }
 
     /// Two registers, which are ints from here on.
-    pub fn ints(&mut self, a: Reg, b: Reg) -> (Value, Value) {
+    fn ints(&mut self, a: Reg, b: Reg) -> (Value, Value) {
         let (x, y) = (self.get(a), self.get(b));
         let doubtful = match [a, b].map(|reg| self.constant(reg).is_some_and(Word::is_int)) {
             [true, true] => return (x, y),
             [true, false] => y,
             [false, true] => x,
-            [false, false] => self.builder.ins().bor(x, y),
+            [false, false] => self.out.builder.ins().bor(x, y),
         };
         self.fall_back_unless_int(doubtful);
         (x, y)
     }
 
     fn fall_back_unless_int(&mut self, word: Value) {
-        let one = self.number(1);
-        let is_other = self.builder.ins().band(word, one);
-        self.fall_back_if(is_other);
-    }
-
-    pub fn fall_back_where(&mut self, value: Value, order: IntCC, number: i64) {
-        let holds = self.test(value, order, number);
-        self.fall_back_if(holds);
-    }
-
-    pub fn fall_back_if(&mut self, condition: Value) {
-        let fallback = *self.fallback.get_or_insert_with(|| self.builder.create_block());
-        self.builder.set_cold_block(fallback);
-        self.leave_if(condition, fallback);
-    }
-
-    /// Goes to a block if a condition holds. What is written next runs if it does not.
-    fn leave_if(&mut self, condition: Value, block: Block) {
-        let rest = self.builder.create_block();
-        self.builder.ins().brif(condition, block, &[], rest, &[]);
-        self.builder.switch_to_block(rest);
+        let one = self.out.number(1);
+        let is_other = self.out.builder.ins().band(word, one);
+        self.out.fall_back_if(is_other);
     }
 
     fn stop_if(&mut self, condition: Value, pc: Pc) {
-        let (stops, rest) = (self.builder.create_block(), self.builder.create_block());
-        self.builder.set_cold_block(stops);
-        self.builder.ins().brif(condition, stops, &[], rest, &[]);
-        self.builder.switch_to_block(stops);
+        let (stops, rest) = (self.out.builder.create_block(), self.out.builder.create_block());
+        self.out.builder.set_cold_block(stops);
+        self.out.builder.ins().brif(condition, stops, &[], rest, &[]);
+        self.out.builder.switch_to_block(stops);
         self.stop_at(pc);
-        self.builder.switch_to_block(rest);
+        self.out.builder.switch_to_block(rest);
     }
 
     fn stop_at(&mut self, pc: Pc) {
-        let pc = self.number(pc.into());
-        self.builder.ins().return_(&[pc]);
+        let pc = self.out.number(pc.into());
+        self.out.builder.ins().return_(&[pc]);
     }
 
     /// Ends the instruction with its result.
@@ -277,27 +250,28 @@ impl Translator<'_> {
 
     fn go_on(&mut self) {
         let next = self.block_at(self.pc + 1);
-        self.builder.ins().jump(next, &[]);
+        self.out.builder.ins().jump(next, &[]);
     }
 
     fn jump_if(&mut self, condition: Value, when: bool, target: Pc) {
-        let (jumps, next) = (self.builder.create_block(), self.block_at(self.pc + 1));
+        let (jumps, next) = (self.out.builder.create_block(), self.block_at(self.pc + 1));
         let (if_true, if_false) = if when { (jumps, next) } else { (next, jumps) };
-        self.builder.ins().brif(condition, if_true, &[], if_false, &[]);
-        self.builder.switch_to_block(jumps);
+        self.out.builder.ins().brif(condition, if_true, &[], if_false, &[]);
+        self.out.builder.switch_to_block(jumps);
         self.jump(target);
     }
 
     /// Only a jump back takes fuel, as in the inner loop.
     fn jump(&mut self, target: Pc) {
         if target <= self.pc {
-            let (fuel, one) = (self.builder.ins().load(I64, MemFlagsData::trusted(), self.inner, FUEL), self.number(1));
-            let left = self.builder.ins().isub(fuel, one);
-            self.builder.ins().store(MemFlagsData::trusted(), left, self.inner, FUEL);
-            let is_empty = self.test(left, IntCC::SignedLessThan, 0);
+            let (fuel, one) =
+                (self.out.builder.ins().load(I64, MemFlagsData::trusted(), self.inner, FUEL), self.out.number(1));
+            let left = self.out.builder.ins().isub(fuel, one);
+            self.out.builder.ins().store(MemFlagsData::trusted(), left, self.inner, FUEL);
+            let is_empty = self.out.test(left, IntCC::SignedLessThan, 0);
             self.stop_if(is_empty, target);
         }
         let block = self.block_at(target);
-        self.builder.ins().jump(block, &[]);
+        self.out.builder.ins().jump(block, &[]);
     }
 }

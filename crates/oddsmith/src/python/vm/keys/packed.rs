@@ -89,8 +89,14 @@ pub fn width(fields: impl Iterator<Item = i64>) -> Option<u32> {
     Some(i64::BITS + 1 - sizes.leading_zeros()).filter(|&width| width < 64)
 }
 
+/// The width of each of so many fields in a key of one word.
 #[inline(always)]
-fn width_within(words: usize, fields: usize) -> u32 {
+pub fn narrow_width(fields: usize) -> Option<u32> {
+    NARROW.get(fields).copied()
+}
+
+#[inline(always)]
+pub fn width_within(words: usize, fields: usize) -> u32 {
     match NARROW.get(fields) {
         Some(&narrow) if words == 1 => narrow,
         _ => ((64 * words as u32 - HEAD) / fields as u32).min(63),
@@ -100,7 +106,7 @@ fn width_within(words: usize, fields: usize) -> u32 {
 /// Appends a key, unless a field is too wide.
 #[inline(always)]
 pub fn write(head: u64, fields: impl ExactSizeIterator<Item = i64> + Clone, words: &mut Vec<u64>) -> Option<()> {
-    if let Some(&narrow) = NARROW.get(fields.len()) {
+    if let Some(narrow) = narrow_width(fields.len()) {
         let (half, mask) = (1 << (narrow - 1), (1 << narrow) - 1);
         let add = |(key, all, shift): (u64, u64, u32), field: i64| {
             (key | (field as u64 & mask) << shift, all | field.wrapping_add(half) as u64, shift + narrow)

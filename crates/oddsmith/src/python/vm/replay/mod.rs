@@ -15,8 +15,13 @@ mod step;
 mod tape;
 mod targets;
 
-use self::routes::{Miss, Routes};
+use self::routes::Miss;
+pub(super) use self::routes::{
+    Branching, FIRST_CONSTANT, KEYS, KINDS, MAX_COMPILED_EDGES, Odds, REWARDS, Range, Routes, Target,
+};
+pub(super) use self::step::{Fork, MAX_OFFSET, Slot, Slots, Step};
 use super::Vm;
+use super::jit::TreeCode;
 use super::keys::head_number;
 use crate::Options;
 use crate::game::{Edges, Key};
@@ -26,6 +31,10 @@ use crate::options::Shortcut;
 const MISSES_FOR_A_ROUTE: u64 = 32;
 /// An outline is left to the machine for good once it has this many misses, and eight more for each hit.
 const PATIENCE: u64 = 20_000;
+
+/// What walking to an edge and compiling a step take, in the measures of the inner loop.
+const WORK_OF_AN_EDGE: i64 = 8;
+const INSTRUCTIONS_OF_A_STEP: usize = 2;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Replaying {
@@ -43,10 +52,16 @@ pub struct Replays {
     routes: Option<Box<Routes>>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Tree {
     root: u32,
     fields: usize,
+    /// How many steps it has, and how many it had when it was compiled.
+    size: usize,
+    compiled: usize,
+    code: Option<TreeCode>,
+    /// The work of the hits without machine code, since it was compiled.
+    heat: i64,
     hits: u64,
     misses: u64,
     recordings: u64,
@@ -80,9 +95,18 @@ impl Vm {
         let Some(number) = head_number(key).filter(|_| self.context.replaying != Replaying::Never) else {
             return false;
         };
-        if self.replays.trees.get(number).is_some_and(Tree::is_abandoned) {
-            return false;
+        let Some(tree) = self.replays.trees.get_mut(number) else { return self.replay_slowly(number, key, edges) };
+        if let (Some(code), Some(routes), &[word]) = (&tree.code, &mut self.replays.routes, key)
+            && let Some(met) = routes.expand_by(code, word, edges)
+        {
+            (self.met, tree.hits) = (met, tree.hits + 1);
+            return true;
         }
+        !tree.is_abandoned() && self.replay_slowly(number, key, edges)
+    }
+
+    #[inline(never)]
+    fn replay_slowly(&mut self, number: usize, key: &Key, edges: &mut Edges) -> bool {
         match self.follow_routes(number, key, edges) {
             Ok(()) => true,
             Err(miss) => self.replay_after(miss, number, key, edges),
@@ -95,8 +119,16 @@ impl Vm {
         let tree = trees.get_mut(number).filter(|tree| tree.root != 0);
         let (Some(tree), Some(routes)) = (tree, routes) else { return Err(Miss::Unrecorded(0)) };
         routes.load(key, tree.fields);
+        let before = edges.ends.len();
         self.met = routes.expand(tree.root, &self.heap.cells, edges)?;
         tree.hits += 1;
+        if key.len() == 1 && tree.compiled < tree.size {
+            tree.heat += WORK_OF_AN_EDGE * (edges.ends.len() - before) as i64;
+            if self.context.jit.pays(INSTRUCTIONS_OF_A_STEP * tree.size, tree.heat) {
+                (tree.code, tree.compiled, tree.heat) =
+                    (TreeCode::compile(routes, tree.root, tree.fields), tree.size, 0);
+            }
+        }
         Ok(())
     }
 
@@ -104,17 +136,18 @@ impl Vm {
     #[inline(never)]
     fn replay_after(&mut self, mut miss: Miss, number: usize, key: &Key, edges: &mut Edges) -> bool {
         let trees = &mut self.replays.trees;
-        trees.resize(trees.len().max(number + 1), Tree::default());
+        trees.resize_with(trees.len().max(number + 1), Tree::default);
         trees[number].misses += 1;
         let may_record = trees[number].can_afford_more() || self.context.replaying == Replaying::AtOnce;
         loop {
             edges.drop_unfinished();
             let (Miss::Unrecorded(option), true) = (miss, may_record) else { return false };
             let mut routes = self.replays.routes.take().unwrap_or_default();
-            let mut tree = self.replays.trees[number];
+            let mut tree = std::mem::take(&mut self.replays.trees[number]);
             let size = routes.size();
             tree.recordings += if routes.has_room() { self.record(key, option, &mut tree, &mut routes) } else { 0 };
             let has_grown = routes.size() > size;
+            tree.size += routes.size() - size;
             self.replays.trees[number] = tree;
             self.replays.routes = Some(routes);
             if !has_grown {

@@ -4,6 +4,7 @@ use super::tape::{Recorder, is_whole};
 use crate::python::bytecode::{Op, Passing};
 use crate::python::memory::{Kind, Order, Word};
 use crate::python::syntax::Binary;
+use crate::python::vm::errors::type_names;
 use crate::python::vm::fast::plain::{SHORT, items_in_any_order, plain_items};
 
 /// A call whose arguments are listed.
@@ -31,9 +32,14 @@ impl Recorder<'_> {
             }
         };
         let callee = if method { vm.direct_method(in_order[0], vm.get(callee))? } else { vm.get(callee) };
-        let is_unbound =
-            !method && callee.is(Kind::Native) && vm.context.library.entries[callee.index()].owner.is_some();
-        (!is_unbound).then(|| Call { callee, path: vm.native_path(callee).unwrap_or_default(), in_order, named })
+        let owner = callee.is(Kind::Native).then(|| vm.context.library.entries[callee.index()].owner).flatten();
+        let is_suited = |owner| in_order.first().is_some_and(|first| type_names(first.kind()).contains(&owner));
+        owner.is_none_or(is_suited).then(|| Call {
+            callee,
+            path: vm.native_path(callee).unwrap_or_default(),
+            in_order,
+            named,
+        })
     }
 
     /// The items of a short container, in any order, if they are all ints. `None` does not end the recording.

@@ -81,7 +81,7 @@ impl Recorder<'_> {
             ("", _) => is_no_helper(callee).then(Vec::new),
             _ if !named.is_empty() => None,
             (":best_found" | "list.append", _) => Some(Vec::new()),
-            ("dict.get" | "list.insert", &[holder, place, ..]) => self.opening(holder, [place]),
+            (":put" | "dict.get" | "list.insert", &[holder, place, ..]) => self.opening(holder, [place]),
             ("list.extend", &[list, more]) => self.opening(list, self.opening(more, [])?),
             ("random.choice", &[items]) if matches!(items.kind(), Kind::List | Kind::Tuple) => {
                 self.opening(items, []).filter(|_| heap.run(items).len <= Draw::FEW)

@@ -1,20 +1,25 @@
 //! The trees of routes, and the walk along them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use foldhash::fast::FixedState;
 
 use super::step::{Fork, Slot, Slots, Step};
-use crate::game::{Edges, Key, MAX_SMALL_WEIGHT, Turn};
+use crate::game::{Brief, Edges, Key, MAX_SMALL_WEIGHT, Turn};
 use crate::python::bytecode::Pc;
 use crate::python::memory::Word;
 use crate::python::vm::chance::finish_flip;
+use crate::python::vm::jit::TreeCode;
 use crate::python::vm::keys::packed;
 
-/// The slots are the fields, a bit for each field that is no int, what a route computes, and then the constants.
+/// The slots are the fields, a bit for each field that is no int, what a route computes, the keys and the rewards that
+/// machine code gives, and then the constants.
 pub const MAX_FIELDS: usize = 63;
 pub const KINDS: Slot = MAX_FIELDS as Slot;
-pub const FIRST_CONSTANT: Slot = 2048;
+pub const KEYS: Slot = 1024;
+pub const MAX_COMPILED_EDGES: usize = 1024;
+pub const REWARDS: Slot = KEYS + MAX_COMPILED_EDGES as Slot;
+pub const FIRST_CONSTANT: Slot = REWARDS + MAX_COMPILED_EDGES as Slot;
 const MAX_BYTES: usize = 8 << 20;
 /// Beyond this many words of edges, the machine has to check the memory.
 const MAX_WORDS: usize = 1 << 20;
@@ -26,8 +31,10 @@ pub struct Routes {
     steps: Vec<Step>,
     /// Where a pin leads for a value that is not its own, by the step after it.
     cases: HashMap<(u32, i64), u32, FixedState>,
+    case_order: BTreeSet<(u32, i64)>,
     pub draws: Vec<Branching>,
     pub targets: Vec<Target>,
+    pub has_rewards: bool,
 }
 
 /// A draw or a choice.
@@ -71,8 +78,8 @@ pub enum Miss {
 impl Default for Routes {
     fn default() -> Self {
         let slots = vec![0; 1 << Slot::BITS].into_boxed_slice().try_into().expect("it has a slot for every number");
-        let (constants, cases, draws, targets) = Default::default();
-        Self { slots, constants, steps: vec![Step::Unrecorded], cases, draws, targets }
+        let (constants, cases, case_order, draws, targets) = Default::default();
+        Self { slots, constants, steps: vec![Step::Unrecorded], cases, case_order, draws, targets, has_rewards: false }
     }
 }
 
@@ -82,12 +89,29 @@ impl Routes {
     }
 
     pub fn has_room(&self) -> bool {
-        size_of_val(&self.steps[..]) + 32 * self.cases.len() + 96 * (self.draws.len() + self.targets.len()) < MAX_BYTES
+        size_of_val(&self.steps[..]) + 64 * self.cases.len() + 96 * (self.draws.len() + self.targets.len()) < MAX_BYTES
     }
 
     #[inline(always)]
     pub fn get(&self, slot: Slot) -> i64 {
         self.slots[usize::from(slot)]
+    }
+
+    pub fn step(&self, at: u32) -> Step {
+        self.steps[at as usize]
+    }
+
+    pub fn draw(&self, number: u32) -> &Branching {
+        &self.draws[number as usize]
+    }
+
+    pub fn target(&self, number: u32) -> &Target {
+        &self.targets[number as usize]
+    }
+
+    /// The other values of the pin before a step, each with its route.
+    pub fn cases_of(&self, next: u32) -> impl Iterator<Item = (i64, u32)> + '_ {
+        self.case_order.range((next, i64::MIN)..=(next, i64::MAX)).map(|case| (case.1, self.cases[case]))
     }
 
     pub fn constant(&mut self, value: i64) -> Option<Slot> {
@@ -131,6 +155,25 @@ impl Routes {
         Ok(draw.met)
     }
 
+    /// The same by machine code, which appends nothing unless it succeeds.
+    #[inline(always)]
+    pub fn expand_by(&mut self, code: &TreeCode, key: u64, edges: &mut Edges) -> Option<(Pc, u64)> {
+        let (draw, count) = code.run(key, &mut self.slots).filter(|_| edges.words.len() < MAX_WORDS)?;
+        let [keys, rewards] = [KEYS, REWARDS].map(|first| &self.slots[first.into()..][..count]);
+        if self.has_rewards {
+            let numbered = (edges.ends.len() as u32..).zip(rewards.iter().map(|&it| Word::from_doubled(it).int()));
+            edges.rewards.extend(numbered.filter(|&(_, reward)| reward != 0));
+        }
+        let start = edges.words.len() as u32;
+        edges.ends.extend(start + 1..start + 1 + count as u32);
+        edges.words.extend(keys.iter().map(|&key| key as u64));
+        let Branching { odds, met, .. } = &self.draws[draw];
+        odds.finish(&self.slots, edges).map(|()| *met).or_else(|| {
+            edges.drop_unfinished();
+            None
+        })
+    }
+
     pub fn is_unrecorded(&mut self, root: u32, cells: &[Word]) -> bool {
         let Self { slots, steps, cases, .. } = self;
         matches!(Walker { slots, steps, cases, cells }.walk(root, 0), Err(Miss::Unrecorded(_)))
@@ -150,6 +193,7 @@ impl Routes {
                 (&mut last @ (Step::Arrive(_) | Step::GiveUp), _) => return rest.is_empty().then_some(last),
                 (Step::Less(old), Step::Less(new)) | (Step::Equal(old), Step::Equal(new)) => old.way(new, next, end)?,
                 (&mut Step::Pin { a, value: own }, Step::Pin { a: same, value }) if a == same && own != value => {
+                    self.case_order.insert((next, value));
                     *self.cases.entry((next, value)).or_insert(end)
                 }
                 (old, new) => (*old == new).then_some(next)?,
@@ -210,6 +254,8 @@ impl Odds {
     #[inline(always)]
     fn finish(&self, slots: &Slots, edges: &mut Edges) -> Option<()> {
         match self {
+            Self::Fixed(Turn::Even) => edges.finish_briefly(Brief::Even),
+            &Self::Fixed(Turn::Player(player)) => edges.finish_briefly(Brief::Player(player)),
             Self::Fixed(turn) => edges.finish_position(turn),
             Self::Flip(chance) => finish_flip(f64::from_bits(slots[usize::from(*chance)] as u64), edges)?,
             Self::Weights(weights) => {

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use foldhash::fast::FixedState;
 
-use super::routes::{FIRST_CONSTANT, KINDS, Routes};
+use super::routes::{KEYS, KINDS, Routes};
 use super::step::{Fork, Slot, Step, bits};
 use crate::python::memory::{Kind, Word};
 use crate::python::syntax::Binary;
@@ -55,7 +55,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn new_slot(&mut self) -> Option<Slot> {
-        if self.next_slot == FIRST_CONSTANT {
+        if self.next_slot == KEYS {
             return None;
         }
         self.next_slot += 1;

@@ -131,6 +131,7 @@ impl Recorder<'_> {
             }
             reward = self.on_ints(Binary::Add, reward, worth)?;
         }
+        self.routes.has_rewards |= reward != Word::ZERO;
         self.slot(reward)
     }
 }
