@@ -60,7 +60,7 @@ impl<'a, A: Amount> Stakes<'a, A> {
 
 impl<A: Amount> Rewards<'_, A> {
     /// The worth of an edge that has `reward` and leads to `target`.
-    #[inline]
+    #[inline(always)]
     pub fn add(&self, reward: i64, target: Id, values: &[A]) -> A {
         let value = &values[target as usize];
         match self {
@@ -116,7 +116,7 @@ impl<'a, A: Amount> Induction<'a, A> {
     fn back_up_all(&mut self, positions: &[Id], meter: &mut Meter) -> Result<(), Halt> {
         for (index, &position) in positions.iter().enumerate() {
             self.model.graph.prefetch(&positions[index..]);
-            positions.get(index + 12).inspect(|&&soon| machine::prefetch(&self.values[soon as usize]));
+            positions.get(index + 24).inspect(|&&soon| machine::prefetch(&self.values[soon as usize]));
             let value = self.back_up(position);
             meter.spend((self.model.graph.shape(position).degree as usize + 1) * value.cost())?;
             if A::PRECISION == Precision::Exact {
@@ -127,7 +127,7 @@ impl<'a, A: Amount> Induction<'a, A> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn back_up(&self, position: Id) -> A {
         let (graph, stakes) = (&self.model.graph, &self.stakes);
         let (shape, targets) = (graph.shape(position), graph.targets(position));

@@ -107,7 +107,7 @@ impl Amount for Bounds {
         Self { low: least(self.low, other.low), high: least(self.high, other.high) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mean(odds: &Odds, outcomes: impl ExactSizeIterator<Item = impl Borrow<Self>>) -> Self {
         let count = outcomes.len() as f64;
         let (mut low, mut high, mut floor, mut ceiling) = (0.0, 0.0, f64::INFINITY, f64::NEG_INFINITY);

@@ -69,12 +69,4 @@ impl Keys {
         }
         number
     }
-
-    /// Adds keys of one word each.
-    pub(super) fn extend(&mut self, words: &[u64]) {
-        if !self.ends.is_empty() {
-            self.ends.extend((self.words.len() as u32 + 1..).take(words.len()));
-        }
-        self.words.extend_from_slice(words);
-    }
 }

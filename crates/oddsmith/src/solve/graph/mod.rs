@@ -100,10 +100,17 @@ impl Graph {
     /// For a loop over `upcoming` that calls this at every step: starts to load the rows that it will soon read.
     #[inline]
     pub fn prefetch(&self, upcoming: &[Id]) {
-        if let Some(&far) = upcoming.get(24) {
+        if let Some(&far) = upcoming.get(48) {
             machine::prefetch(&self.nodes[far as usize]);
-            self.targets.get(self.nodes[upcoming[12] as usize].first_edge as usize).map(machine::prefetch);
+            let row = self.targets.get(self.nodes[upcoming[24] as usize].first_edge as usize..).unwrap_or_default();
+            // A row may reach into the next cache line.
+            row.iter().step_by(5).take(2).for_each(machine::prefetch);
         }
+    }
+
+    #[inline]
+    pub fn prefetch_node(&self, position: Id) {
+        machine::prefetch(&self.nodes[position as usize]);
     }
 
     pub fn results(&self) -> impl Iterator<Item = &Value> {

@@ -31,6 +31,7 @@ pub(in crate::solve) trait Arrows {
     fn count(&self) -> usize;
     fn targets(&self, position: Id) -> &[Id];
     fn prefetch(&self, _upcoming: &[Id]) {}
+    fn prefetch_node(&self, _position: Id) {}
 }
 
 impl Arrows for Graph {
@@ -46,6 +47,11 @@ impl Arrows for Graph {
     #[inline]
     fn prefetch(&self, upcoming: &[Id]) {
         self.prefetch(upcoming);
+    }
+
+    #[inline]
+    fn prefetch_node(&self, position: Id) {
+        self.prefetch_node(position);
     }
 }
 
@@ -85,9 +91,9 @@ impl Order {
             meter.hold(2 * len * size_of::<u32>())?;
             let mut order = Order { positions: Vec::new(), cycles: Vec::new(), places: Vec::new() };
             machine::reserve(&mut order.positions, len);
-            let (placed, lowest) = (vec![0; len.div_ceil(64)], vec![0; len]);
+            let (placed, lowest) = (vec![0; len.div_ceil(64)], machine::filled(0, len));
             let mut search = Search { order, placed, lowest, ranks: 0, path: Vec::new(), waiting: Vec::new() };
-            let left = search.place_last_first(len as Id, len as u32 / 64 + 1000, graph, meter)?;
+            let left = search.place_last_first(len as Id, len as u32 / 256 + 1000, graph, meter)?;
             let peeled = search.peel(left, graph, meter)?;
             search.place_last_first(left, u32::MAX, graph, meter)?;
             search.order.positions.extend(peeled.iter().rev());
@@ -95,7 +101,7 @@ impl Order {
         })?;
         if !order.cycles.is_empty() {
             meter.hold(len * size_of::<u32>())?;
-            order.places = vec![0; len];
+            order.places = machine::filled(0, len);
             for index in order.cycles.iter().cloned().flatten() {
                 order.places[order.positions[index as usize] as usize] = index + 1;
             }
@@ -155,7 +161,8 @@ impl Search {
             }
             let row = graph.targets(position);
             meter.spend(row.len() + 1)?;
-            if row.iter().all(|&target| target > position) || row.iter().all(|&target| self.is_placed(target)) {
+            if row.iter().copied().fold(Id::MAX, Id::min) > position || row.iter().all(|&target| self.is_placed(target))
+            {
                 self.place(position);
             } else if self.ranks < most_searched {
                 self.from(position, graph, meter)?;
@@ -182,7 +189,7 @@ impl Search {
         while next < len {
             let upcoming = &peeled[next..len];
             graph.prefetch(upcoming);
-            if let Some(&soon) = upcoming.get(4) {
+            if let Some(&soon) = upcoming.get(10) {
                 graph.targets(soon).iter().take(8).for_each(|&it| machine::prefetch(&sources[it.min(end) as usize]));
             }
             let (position, row) = (upcoming[0], graph.targets(upcoming[0]));
@@ -214,6 +221,10 @@ impl Search {
         self.enter(root, meter)?;
         'visits: while let Some(&Visit { position, next_edge, rank }) = self.path.last() {
             let (row, top) = (graph.targets(position), self.path.len() - 1);
+            for &target in row.iter().take(if next_edge == 0 { 8 } else { 0 }) {
+                graph.prefetch_node(target);
+                machine::prefetch(&self.lowest[target as usize]);
+            }
             for (edge, &target) in row.iter().enumerate().skip(next_edge as usize) {
                 if self.is_placed(target) {
                     continue;

@@ -8,6 +8,8 @@ use crate::solve::graph::{Graph, Id, Role, START};
 /// With more than this chance of getting beyond them, it is too early to think of stopping.
 pub(super) const LARGE: f64 = 0.05;
 const PLAYS: usize = 400;
+/// If so many plays from the first on all get beyond them, no more are needed.
+const STREAK: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Prospect {
@@ -21,8 +23,9 @@ pub(super) enum Prospect {
 pub(super) fn prospect(graph: &Graph) -> Prospect {
     let mut player = Player { graph, seed: 0x2545_f491_4f6c_dd1d };
     let (most_steps, allowed) = (graph.len() / 32 + 1000, (LARGE * PLAYS as f64) as usize);
-    let is_unfinished = |_: &usize| !is_out_of_reach(graph, player.play(0.0, most_steps));
-    if !graph.has_chance() || (0..PLAYS).filter(is_unfinished).nth(allowed).is_some() {
+    let unfinished = (0..PLAYS).filter(|_| !is_out_of_reach(graph, player.play(0.0, most_steps)));
+    let is_enough = |(earlier, play): (usize, usize)| earlier == allowed || earlier == play && play + 1 == STREAK;
+    if !graph.has_chance() || unfinished.enumerate().any(is_enough) {
         return Prospect::Likely;
     }
     let gets_there = |&play: &usize| graph.is_unexplored(player.play(play as f64 / PLAYS as f64, most_steps / 32));
