@@ -78,25 +78,35 @@ class Bench:
         if not met:
             self.missed.append(line)
 
+    def compare(self, name: str, peer: str, ours: Run, theirs: Run, target: float) -> float:
+        """Reports how many times as fast as a peer oddsmith is, and returns that."""
+        if theirs.value is not None and (ours.value is None or abs(ours.value - theirs.value) > 1e-5):
+            sys.exit(f"{name}: oddsmith gives {ours.value}, and {peer} {theirs.value}")
+        ratio = theirs.seconds / ours.seconds
+        lean = peer != "storm" or name == "pig" or ours.megabytes <= theirs.megabytes / 2
+        self.report(
+            f"{name:13} {peer:8} {theirs.seconds:7.3f} s {theirs.megabytes:5.0f} MB | oddsmith"
+            f" {ours.seconds:6.3f} s {ours.megabytes:4.0f} MB | {ratio:6.2f}x, target {target:.2f}x",
+            ratio >= target and lean,
+        )
+        return ratio
+
     def peers(self) -> None:
         commands, against_by_hand = install_peers(), []
         for name, (arguments, targets) in WORKLOADS.items():
             ours = self.solve(arguments)
             for peer, target in targets.items():
                 theirs = self.measure([*commands[peer], name])
-                if theirs.value is not None and (ours.value is None or abs(ours.value - theirs.value) > 1e-5):
-                    sys.exit(f"{name}: oddsmith gives {ours.value}, and {peer} {theirs.value}")
-                ratio = theirs.seconds / ours.seconds
-                lean = peer != "storm" or name == "pig" or ours.megabytes <= theirs.megabytes / 2
-                self.report(
-                    f"{name:13} {peer:8} {theirs.seconds:7.3f} s {theirs.megabytes:5.0f} MB | oddsmith"
-                    f" {ours.seconds:6.3f} s {ours.megabytes:4.0f} MB | {ratio:6.2f}x, target {target:.2f}x",
-                    ratio >= target and lean,
-                )
+                ratio = self.compare(name, peer, ours, theirs, target)
                 if peer == "by_hand":
                     against_by_hand.append(1 / ratio)
         mean = math.prod(against_by_hand) ** (1 / len(against_by_hand))
         self.report(f"geometric mean: {mean:.2f} times the time of hand-written Rust, target 3.5", mean <= 3.5)
+
+    def assorted(self) -> None:
+        for game in sorted((ROOT / "bench/games/assorted").glob("*.py")):
+            peer = [sys.executable, "-B", str(PEERS / "assorted.py"), game.stem]
+            self.compare(game.stem, "memo", self.solve([str(game)]), self.measure(peer), 4)
 
     def threads(self) -> None:
         for name in ("pig_race", "tokens", "connect_four"):
@@ -136,14 +146,15 @@ def install_peers() -> dict[str, list[str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="peers, threads, scaling, tiny, huge (default: all but huge)")
+    parser.add_argument("parts", nargs="*", help="peers, assorted, threads, scaling, tiny, huge (default: all but huge)")
     parser.add_argument("--binary", help="an oddsmith to time (default: build this checkout)")
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
     if not args.binary:
         subprocess.run(["cargo", "build", "--release", "--locked"], check=True, cwd=ROOT)
     bench = Bench(os.path.abspath(args.binary or ROOT / "target/release/oddsmith"), args.runs)
-    parts = {part.__name__: part for part in (bench.peers, bench.threads, bench.scaling, bench.tiny, bench.huge)}
+    in_order = (bench.peers, bench.assorted, bench.threads, bench.scaling, bench.tiny, bench.huge)
+    parts = {part.__name__: part for part in in_order}
     if unknown := set(args.parts) - set(parts):
         parser.error(f"there is no part called {unknown.pop()}")
     for name in args.parts or list(parts)[:-1]:

@@ -24,6 +24,22 @@ fn machine_code_takes_over_in_mid_game() {
 }
 
 #[test]
+fn replays_give_the_edges_of_the_machine() {
+    assert_same_without("replays", &format!("{RACE}return (a * b) % 7"));
+    // The fields outgrow one word, and what is added to the counter outgrows a route.
+    let growing = "a = b = won = 0\nwhile a < 400 and b < 200:\n  if random() < (a + 1) / (a + b + 2): a += 1\n  \
+                   else: b += 1\n  n = a * a * b\n  won += n * 50 * randint(0, 1)\nreturn -2 * won";
+    assert_same_without("replays", growing);
+    let urn = "urn = [40, 41, 42]\nwhile min(urn): urn[choices(range(3), urn)[0]] -= 1\nreturn urn[0]";
+    assert_same_without("replays", urn);
+}
+
+#[test]
+fn floats_leave_the_outlines_where_they_are_many() {
+    assert_same_without("outlines", "x = 0.0\nfor _ in range(16): x = x / 2 + randint(0, 1)\nreturn x > 1.25");
+}
+
+#[test]
 fn outlines_are_given_up_where_they_are_many() {
     assert_same_without(
         "outlines",
@@ -34,6 +50,12 @@ fn outlines_are_given_up_where_they_are_many() {
 #[test]
 fn a_dense_index_numbers_as_the_table_does() {
     assert_same_without("dense-index", &format!("{RACE}return (a * b) % 7"));
+}
+
+#[test]
+fn the_blocks_of_a_dense_index_widen() {
+    let grid = "a = b = 0\nwhile a < 600 and b < 600:\n  if randint(0, 1): a += 1\n  else: b += 1\nreturn a - b > 30";
+    assert_same_without("dense-index", grid);
 }
 
 #[test]

@@ -23,7 +23,7 @@ use std::env;
 
 use compare::{cases, check_all};
 
-const SHORTCUTS: [&str; 13] = [
+const SHORTCUTS: [&str; 14] = [
     "all",
     "liveness",
     "cuts",
@@ -35,6 +35,7 @@ const SHORTCUTS: [&str; 13] = [
     "helpers",
     "lookalikes",
     "fusion",
+    "replays",
     "warm-up",
     "outlines",
 ];
@@ -69,4 +70,4 @@ macro_rules! a_test_for_each_file {
 }
 
 a_test_for_each_file!(conformance, check_functions: statements functions generators patterns classes records merging fast_paths);
-a_test_for_each_file!(snippets, check_snippets: numbers math strings formats sequences mappings iteration random top_level idioms shortcuts cards);
+a_test_for_each_file!(snippets, check_snippets: numbers math strings formats sequences mappings iteration random top_level idioms shortcuts cards replays);
