@@ -35,6 +35,15 @@ fn replays_give_the_edges_of_the_machine() {
 }
 
 #[test]
+fn a_route_keeps_any_member_of_an_enum() {
+    let members: String = (0..256).map(|number| format!("  M{number} = {number}\n")).collect();
+    let game = "def game():\n  n = randint(1, 2)\n  m = choice(list(E))\n  return randint(0, 1) + n * m.value\n";
+    let source = format!("from random import *\nfrom enum import Enum\nclass E(Enum):\n{members}{game}");
+    let solution = crate::compare::solve(&source, "game", Options::new().without("warm-up").unwrap()).unwrap();
+    assert_eq!(solution.value().unwrap().exact().unwrap(), "767/4");
+}
+
+#[test]
 fn floats_leave_the_outlines_where_they_are_many() {
     assert_same_without("outlines", "x = 0.0\nfor _ in range(16): x = x / 2 + randint(0, 1)\nreturn x > 1.25");
 }

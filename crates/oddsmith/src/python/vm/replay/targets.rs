@@ -59,7 +59,10 @@ impl Recorder<'_> {
         let offsets = self.take_offsets(&live(self));
         self.rewrite(|word| if is_symbol(word) { marker(word.index() as Slot) } else { word });
         let marked = self.edge(Pause::Cut)?;
-        let fields = self.fields(marked.key(0))?.into_iter().map(|it| marked_slot(it).or_else(|| self.slot(it)));
+        let fields = self
+            .fields(marked.key(0))?
+            .into_iter()
+            .map(|it| marked_slot(it).or_else(|| self.routes.constant(it.doubled())));
         let (fields, head) = (fields.collect::<Option<_>>()?, marked.words[0] & ((1 << HEAD) - 1));
         let reward = self.reward(marked.rewards.first().map_or(0, |&(_, reward)| reward), &offsets)?;
         Some((Target::Position { head, fields, reward }, truth))
