@@ -46,15 +46,17 @@ impl<'a, A: Amount> Stakes<'a, A> {
         endless: &RBig,
         rewards: Rewards<'a, A>,
     ) -> Result<Self, Halt> {
-        let own = model.graph.shapes().iter().enumerate().map(|(number, shape)| match &shape.role {
+        let mut own = model.graph.shapes().iter().enumerate().map(|(number, shape)| match &shape.role {
             Role::Draw(odds) if !shape.rewards.is_empty() && matches!(rewards, Rewards::InFull) => {
-                A::from_fraction(&odds.mean_reward(&shape.rewards))
+                A::from_ratio(odds.weighed(&shape.rewards), &odds.total())
             }
             Role::Draw(_) | Role::Choice(_) => Some(A::whole(0)),
             role => A::from_fraction(&worth(number, role)),
         });
-        let own = own.collect::<Option<_>>().ok_or(Halt::Unsure)?;
-        Ok(Self { own, endless: A::from_fraction(endless).ok_or(Halt::Unsure)?, rewards })
+        let mut all = Vec::new();
+        machine::reserve(&mut all, own.len());
+        own.try_for_each(|worth| worth.map(|worth| all.push(worth))).ok_or(Halt::Unsure)?;
+        Ok(Self { own: all, endless: A::from_fraction(endless).ok_or(Halt::Unsure)?, rewards })
     }
 }
 

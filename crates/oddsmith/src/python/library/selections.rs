@@ -44,11 +44,12 @@ fn subsets(vm: &mut Vm, pool: &[Word], length: usize) -> Outcome<Option<Word>> {
     vm.spend(count * length)?;
     let (start, mut indices): (_, [usize; MAX_LENGTH]) = (vm.heap.cells.len(), std::array::from_fn(|i| i));
     let indices = &mut indices[..length];
-    for _ in 0..count {
-        vm.heap.cells.extend(indices.iter().map(|&index| pool[index]));
+    vm.heap.cells.resize(start + count * length, Word::ZERO);
+    for row in vm.heap.cells[start..].chunks_exact_mut(length.max(1)) {
+        row.iter_mut().zip(&*indices).for_each(|(cell, &index)| *cell = pool[index]);
         if let Some(place) = (0..length).rfind(|&place| indices[place] < spare + place) {
-            let next = indices[place] + 1;
-            indices[place..].iter_mut().zip(next..).for_each(|(index, value)| *index = value);
+            indices[place] += 1;
+            (place + 1..length).for_each(|later| indices[later] = indices[later - 1] + 1);
         }
     }
     Ok(Some(vm.heap.make(Kind::Tuple, (0..count).map(|row| Word::new(Kind::Tuple, start + row * length, length)))))

@@ -25,9 +25,12 @@ impl Amount for RBig {
         (span.low == span.high).then(|| span.low.fraction())
     }
 
+    fn from_ratio(numerator: IBig, denominator: &UBig) -> Option<Self> {
+        Some(Self::from_parts(numerator, denominator.clone()))
+    }
+
     fn span(&self) -> Span {
-        let (numerator, denominator) = (self.numerator(), self.denominator());
-        Span { low: Wide::ratio(numerator, denominator), high: -Wide::ratio(&-numerator, denominator) }
+        Span::of_ratio(self.numerator(), self.denominator())
     }
 
     fn fraction(&self) -> Option<&RBig> {

@@ -7,6 +7,7 @@ mod wide;
 
 use std::cmp::Ordering;
 
+use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 pub(super) use bounds::Bounds;
@@ -23,6 +24,9 @@ pub(super) trait Amount: Clone + Send + Sync + 'static {
     /// These give `None` if the type cannot hold the number.
     fn from_fraction(fraction: &RBig) -> Option<Self>;
     fn from_span(span: Span) -> Option<Self>;
+    fn from_ratio(numerator: IBig, denominator: &UBig) -> Option<Self> {
+        Self::from_span(Span::of_ratio(&numerator, denominator))
+    }
     fn from_bounds(bounds: Bounds) -> Option<Self> {
         Self::from_span(bounds.span())
     }

@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 
+use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::{Amount, Bounds, Precision, Weight, Wide};
@@ -27,6 +28,10 @@ pub(super) fn compare<T: PartialOrd>([low, high]: [T; 2], [other_low, other_high
 }
 
 impl Span {
+    pub fn of_ratio(numerator: &IBig, denominator: &UBig) -> Self {
+        Self { low: Wide::ratio(numerator, denominator), high: -Wide::ratio(&-numerator, denominator) }
+    }
+
     pub fn point(number: Wide) -> Self {
         Self { low: number, high: number }
     }
@@ -97,14 +102,18 @@ impl Amount for Span {
     fn mean(odds: &Odds, outcomes: impl ExactSizeIterator<Item = impl Borrow<Self>>) -> Self {
         let count = outcomes.len() as i64;
         let mut outcomes = outcomes.map(|outcome| *outcome.borrow()).enumerate().peekable();
+        let chance_of = |index| {
+            let low = odds.wide(index);
+            Self { low, high: low.nudged() }
+        };
         let (mut sum, mut all_alike) = (Self::whole(0), true);
         while let Some((index, outcome)) = outcomes.next() {
             let mut repeats = 1;
-            let mut chance = Self { low: odds.wide(index), high: odds.wide(index).nudged() };
+            let mut chance = if odds.is_even() { Self::whole(0) } else { chance_of(index) };
             while let Some((index, _)) = outcomes.next_if(|(_, next)| *next == outcome) {
                 repeats += 1;
                 if !odds.is_even() {
-                    chance = chance.plus(&Self { low: odds.wide(index), high: odds.wide(index).nudged() });
+                    chance = chance.plus(&chance_of(index));
                 }
             }
             if all_alike && outcomes.peek().is_none() {

@@ -144,10 +144,8 @@ impl Wide {
     #[inline]
     pub fn over(self, other: Self) -> Self {
         // Unsigned division is several times as fast.
-        let quotient = match u64::try_from(self.mantissa) {
-            Ok(size) => ((u128::from(size) << 63) / u128::from(other.mantissa as u64)) as i128,
-            Err(_) => (i128::from(self.mantissa) << 63).div_euclid(other.mantissa.into()),
-        };
+        let (size, below) = (u128::from(self.mantissa.unsigned_abs()) << 63, u128::from(other.mantissa as u64));
+        let quotient = if self.is_negative() { -(size.div_ceil(below) as i128) } else { (size / below) as i128 };
         Self::floor(quotient, self.exponent - 63 - other.exponent)
     }
 }

@@ -12,26 +12,33 @@ use crate::solve::arithmetic::Wide;
 pub(in crate::solve) struct Odds {
     /// One for each outcome, or the one that they share.
     chances: SmallVec<[Chance; 2]>,
+    /// Where a word is too small for the weights.
+    large: Option<Box<Large>>,
     total: u64,
-    /// The weights and their total, where a word is too small for them.
-    large: Option<Box<(Vec<UBig>, UBig)>>,
 }
 
 /// A weight, and its share of the total rounded down.
 #[derive(Clone)]
 struct Chance {
     weight: u64,
-    wide: Wide,
     float: f64,
 }
 
-impl Chance {
-    fn new(weight: u64, wide: Wide) -> Self {
-        Self { weight, wide, float: wide.float_below() }
-    }
+#[derive(Clone)]
+struct Large {
+    weights: Vec<UBig>,
+    total: UBig,
+    shares: Vec<Wide>,
+}
 
+#[inline]
+fn share(weight: u64, total: u64) -> Wide {
+    Wide::whole(weight as i64).over(Wide::whole(total as i64))
+}
+
+impl Chance {
     fn of(weight: u64, total: u64) -> Self {
-        Self::new(weight, Wide::whole(weight as i64).over(Wide::whole(total as i64)))
+        Self { weight, float: share(weight, total).float_below() }
     }
 }
 
@@ -47,8 +54,9 @@ impl Odds {
 
     pub(super) fn large(weights: &[UBig]) -> Self {
         let total = weights.iter().sum();
-        let chances = weights.iter().map(|weight| Chance::new(0, Wide::ratio(weight.as_ibig(), &total))).collect();
-        Self { chances, total: 0, large: Some(Box::new((weights.to_vec(), total))) }
+        let shares: Vec<_> = weights.iter().map(|weight| Wide::ratio(weight.as_ibig(), &total)).collect();
+        let chances = shares.iter().map(|share| Chance { weight: 0, float: share.float_below() }).collect();
+        Self { chances, total: 0, large: Some(Box::new(Large { weights: weights.to_vec(), total, shares })) }
     }
 
     pub(super) fn has_small(&self, weights: &[u64]) -> bool {
@@ -56,12 +64,11 @@ impl Odds {
     }
 
     pub(super) fn has_large(&self, weights: &[UBig]) -> bool {
-        self.large.as_ref().is_some_and(|large| large.0 == weights)
+        self.large.as_ref().is_some_and(|large| large.weights == weights)
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        let of_large =
-            |(weights, total): &(Vec<UBig>, UBig)| (weights.len() + 1) * (32 + size_of_val(total.as_words()));
+        let of_large = |large: &Large| (large.weights.len() + 2) * (48 + size_of_val(large.total.as_words()));
         usize::from(self.chances.spilled()) * size_of_val(&*self.chances) + self.large.as_deref().map_or(0, of_large)
     }
 
@@ -78,35 +85,34 @@ impl Odds {
     /// The chance of an outcome is its weight over the total.
     pub fn weight(&self, outcome: usize) -> Cow<'_, UBig> {
         match &self.large {
-            Some(large) => Cow::Borrowed(&large.0[outcome]),
+            Some(large) => Cow::Borrowed(&large.weights[outcome]),
             None => Cow::Owned(self.chance(outcome).weight.into()),
         }
     }
 
     pub fn total(&self) -> Cow<'_, UBig> {
-        self.large.as_ref().map_or_else(|| Cow::Owned(self.total.into()), |large| Cow::Borrowed(&large.1))
+        self.large.as_ref().map_or_else(|| Cow::Owned(self.total.into()), |large| Cow::Borrowed(&large.total))
     }
 
     pub fn fraction(&self, outcome: usize) -> RBig {
         RBig::from_parts(self.weight(outcome).into_owned().into(), self.total().into_owned())
     }
 
-    /// The expected reward, given one for each outcome.
-    pub fn mean_reward(&self, rewards: &[i64]) -> RBig {
+    /// The expected reward times the total, given a reward for each outcome.
+    pub fn weighed(&self, rewards: &[i64]) -> IBig {
         let terms = rewards.iter().enumerate();
-        let sum: IBig = match &self.large {
-            Some(large) => terms.map(|(outcome, &reward)| IBig::from(reward) * &large.0[outcome]).sum(),
+        match &self.large {
+            Some(large) => terms.map(|(outcome, &reward)| IBig::from(reward) * &large.weights[outcome]).sum(),
             None => {
                 terms.map(|(it, &reward)| i128::from(reward) * i128::from(self.chance(it).weight)).sum::<i128>().into()
             }
-        };
-        RBig::from_parts(sum, self.total().into_owned())
+        }
     }
 
     /// The chance, too low by less than a unit in its last place.
     #[inline]
     pub fn wide(&self, outcome: usize) -> Wide {
-        self.chance(outcome).wide
+        self.large.as_ref().map_or_else(|| share(self.chance(outcome).weight, self.total), |it| it.shares[outcome])
     }
 
     /// The chance, too low by a relative 2^-52 at most unless it underflows.

@@ -72,8 +72,10 @@ impl Shape {
 /// The number of the shape of a position that has not been expanded.
 pub(super) const UNEXPLORED: u32 = 0;
 const SMALL_DEGREES: usize = 256;
+/// With more shapes than this, finding one for a flip takes longer than making it again.
+const MOST_FLIPS: usize = 50_000;
 
-/// The distinct shapes of a graph.
+/// The shapes of a graph. Only those of draws can be alike.
 #[derive(Clone)]
 pub(super) struct Shapes {
     pub all: Vec<Shape>,
@@ -120,7 +122,9 @@ impl Shapes {
             return known;
         }
         let new = self.all.len() as u32;
-        self.by_hash.insert_unique(spread(hash), (hash, new), |&(hash, _)| spread(hash));
+        if self.by_hash.len() < MOST_FLIPS || !matches!(mover, Mover::Weighted([_, _])) {
+            self.by_hash.insert_unique(spread(hash), (hash, new), |&(hash, _)| spread(hash));
+        }
         self.add(Shape { role: Role::of(mover, degree), degree, rewards: rewards.into() });
         new
     }

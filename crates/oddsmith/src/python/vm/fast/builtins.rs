@@ -16,8 +16,8 @@ pub fn call(builtin: Builtin, arguments: &[Reg], pc: Pc, regs: &Registers, inner
         Builtin::Abs => Word::try_int(first.as_int()?.abs()),
         Builtin::Int => first.is_int().then_some(first),
         Builtin::Sum => {
-            let add = |total: i64, item: &Word| total.checked_add(item.doubled());
-            ints(first, heap)?.iter().try_fold(0, add).map(Word::from_doubled)
+            let add = |total: i64, item: &Word| total.checked_add(item.doubled()).filter(|_| item.is_int());
+            items_in_any_order(first, heap)?.iter().try_fold(0, add).map(Word::from_doubled)
         }
         Builtin::Min => ints(first, heap)?.iter().copied().min_by_key(|item| item.doubled()),
         Builtin::Max => ints(first, heap)?.iter().copied().max_by_key(|item| item.doubled()),

@@ -22,9 +22,12 @@ pub fn plain_items(word: Word, heap: &Heap) -> Option<&[Word]> {
 /// The items of a short tuple, list or set, for a use that ignores their order.
 #[inline(always)]
 pub fn items_in_any_order(word: Word, heap: &Heap) -> Option<&[Word]> {
+    if word.is(Kind::Tuple) {
+        return (word.len() <= SHORT).then(|| &heap.cells[word.index()..][..word.len()]);
+    }
     let is_open = match word.kind() {
         Kind::List => heap.object(word).order != Order::Forgotten && !heap.object(word).face_down,
-        kind => matches!(kind, Kind::Tuple | Kind::Set | Kind::FrozenSet),
+        kind => kind.is_set(),
     };
     is_open.then(|| heap.items(word)).filter(|items| items.len() <= SHORT)
 }

@@ -1,6 +1,6 @@
 //! The inner loop's own step, as functions that machine code can call.
 
-use crate::python::bytecode::{Op, Pc};
+use crate::python::bytecode::{Builtin, Op, Pc};
 use crate::python::vm::fast::{Flow, Inner, Registers, step};
 
 /// Takes the address of its instruction, and gives one of the following.
@@ -40,6 +40,8 @@ pub fn helper_for(op: Op) -> Helper {
         Op::Build { .. },
         Op::Unpack { .. },
         Op::Length { .. },
+        Op::Call { builtin: Builtin::Sum, .. },
+        Op::Call { builtin: Builtin::Append, .. },
         Op::Call { .. },
         Op::BranchEqual(_),
         _

@@ -27,8 +27,12 @@ use crate::Options;
 use crate::game::{Edges, Key};
 use crate::options::Shortcut;
 
-/// Recording a route takes as long as the machine does for several positions.
-const MISSES_FOR_A_ROUTE: u64 = 32;
+/// In instructions recorded: what a route costs beyond them, and what a hit and a miss allow.
+const WORK_OF_A_ROUTE: u64 = 50;
+const WORK_FOR_A_HIT: u64 = 16;
+const WORK_FOR_A_MISS: u64 = 2;
+/// So many positions of an outline are left to the machine, which keeps small games quick.
+const WARM_UP: u64 = 32;
 /// An outline is left to the machine for good once it has this many misses, and eight more for each hit.
 const PATIENCE: u64 = 20_000;
 
@@ -64,7 +68,8 @@ struct Tree {
     heat: i64,
     hits: u64,
     misses: u64,
-    recordings: u64,
+    /// What recording has taken.
+    work: u64,
 }
 
 impl Replaying {
@@ -82,9 +87,8 @@ impl Tree {
         self.misses > PATIENCE + 8 * self.hits
     }
 
-    /// Hits pay for recordings, and misses allow a few.
     fn can_afford_more(&self) -> bool {
-        self.recordings < self.hits / 4 + self.misses / MISSES_FOR_A_ROUTE
+        self.work + WORK_FOR_A_MISS * WARM_UP < WORK_FOR_A_HIT * self.hits + WORK_FOR_A_MISS * self.misses
     }
 }
 
@@ -145,7 +149,7 @@ impl Vm {
             let mut routes = self.replays.routes.take().unwrap_or_default();
             let mut tree = std::mem::take(&mut self.replays.trees[number]);
             let size = routes.size();
-            tree.recordings += if routes.has_room() { self.record(key, option, &mut tree, &mut routes) } else { 0 };
+            tree.work += if routes.has_room() { self.record(key, option, &mut tree, &mut routes) } else { 0 };
             let has_grown = routes.size() > size;
             tree.size += routes.size() - size;
             self.replays.trees[number] = tree;

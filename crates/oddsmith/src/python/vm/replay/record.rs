@@ -1,11 +1,11 @@
 //! Records the route of one position to its draw, and on along one option.
 
-use super::Tree;
 use super::draws::Recorded;
 use super::routes::{KINDS, MAX_FIELDS, Routes};
 use super::step::{Slot, Step};
 use super::tape::{MAX_CELLS, Recorder, int_symbol, is_whole};
 use super::targets::{marked_slot, marker};
+use super::{Tree, WORK_OF_A_ROUTE};
 use crate::game::Key;
 use crate::python::bytecode::Op;
 use crate::python::memory::{Kind, Word};
@@ -25,18 +25,20 @@ pub enum Halt {
 }
 
 impl Vm {
-    /// Records the routes that a position lacks, from an option on. Tells how many it has run.
+    /// Records the routes that a position lacks, from an option on. Tells the work that took, in instructions.
     pub(super) fn record(&mut self, key: &Key, option: usize, tree: &mut Tree, routes: &mut Routes) -> u64 {
-        let Some(fields) = self.count_fields(key).filter(|&fields| fields <= MAX_FIELDS) else { return 1 };
+        let Some(fields) = self.count_fields(key).filter(|&fields| fields <= MAX_FIELDS) else {
+            return WORK_OF_A_ROUTE;
+        };
         tree.fields = fields;
         routes.load(key, fields);
         let mut recorder = Recorder::new(self, routes);
         recorder.load(key, fields);
         recorder.add_routes(&mut tree.root, option);
-        let runs = recorder.runs;
+        let work = recorder.work;
         // The machine runs this position again, and finds the cause with its line.
         (self.heap.overflowed, self.heap.cached_changed) = (false, false);
-        runs
+        work
     }
 }
 
@@ -104,8 +106,9 @@ impl Recorder<'_> {
 
     /// As [`Vm::run`].
     fn run(&mut self, stops_at_cuts: bool) -> Option<Halt> {
-        (self.vm.stops_at_cuts, self.runs) = (stops_at_cuts, self.runs + 1);
+        (self.vm.stops_at_cuts, self.work) = (stops_at_cuts, self.work + WORK_OF_A_ROUTE);
         for _ in 0..MAX_INSTRUCTIONS {
+            self.work += 1;
             let heap = &self.vm.heap;
             // Any call could read a symbol from a global.
             heap.is_plain().then_some(())?;

@@ -22,7 +22,7 @@ pub struct Recorder<'a> {
     pub routes: &'a mut Routes,
     pub steps: Vec<Step>,
     pub next_slot: Slot,
-    pub runs: u64,
+    pub work: u64,
     /// Whether it failed for these very values, which says nothing of others on the same route.
     pub is_spoilt: bool,
 }
@@ -46,7 +46,7 @@ pub fn is_whole(word: Word) -> bool {
 
 impl<'a> Recorder<'a> {
     pub fn new(vm: &'a mut Vm, routes: &'a mut Routes) -> Self {
-        Self { vm, routes, steps: Vec::new(), next_slot: KINDS + 1, runs: 0, is_spoilt: false }
+        Self { vm, routes, steps: Vec::new(), next_slot: KINDS + 1, work: 0, is_spoilt: false }
     }
 
     pub fn spoil<T>(&mut self) -> Option<T> {
