@@ -35,6 +35,14 @@ fn replays_give_the_edges_of_the_machine() {
 }
 
 #[test]
+fn a_large_die_is_not_recorded_face_by_face() {
+    assert_same_without(
+        "replays",
+        "x = randint(1, 40)\ny = randint(1, 60_000)\nreturn (y.bit_length() > x) + (y if x == 1 else 0)",
+    );
+}
+
+#[test]
 fn a_route_keeps_any_member_of_an_enum() {
     let members: String = (0..256).map(|number| format!("  M{number} = {number}\n")).collect();
     let game = "def game():\n  n = randint(1, 2)\n  m = choice(list(E))\n  return randint(0, 1) + n * m.value\n";

@@ -26,10 +26,10 @@ fn row_length(length: Word) -> Option<usize> {
 }
 
 fn combinations(vm: &mut Vm, [iterable, length, ..]: Arguments) -> Outcome {
-    if let (Some(length), Some(pool)) = (row_length(length), pool(vm, iterable)?) {
-        if let Some(rows) = subsets(vm, &pool, length)? {
-            return Ok(rows);
-        }
+    if let (Some(length), Some(pool)) = (row_length(length), pool(vm, iterable)?)
+        && let Some(rows) = subsets(vm, &pool, length)?
+    {
+        return Ok(rows);
     }
     vm.delegate("itertools_combinations", &[iterable, length])
 }

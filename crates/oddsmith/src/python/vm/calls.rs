@@ -305,9 +305,7 @@ impl Vm {
         values: &mut Vec<Word>,
         keywords: Word,
     ) -> Outcome<(Word, bool)> {
-        if self.holds_symbols {
-            return fail("internal error: a symbol could be read");
-        }
+        self.check_no_symbols()?;
         let (pc, base, top, depth, guards) = (self.pc, self.base, self.top, self.frames.len(), self.guards.len());
         let outer = (self.floor, self.stops_at_cuts, self.heap.guard, self.heap.guard_broken);
         (self.floor, self.stops_at_cuts, self.heap.guard, self.heap.guard_broken) =

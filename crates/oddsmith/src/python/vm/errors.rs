@@ -73,6 +73,11 @@ impl Vm {
         }
     }
 
+    /// Fails before values are handed to code that the recorder of a route does not watch.
+    pub(super) fn check_no_symbols(&self) -> Outcome<()> {
+        if self.holds_symbols { fail("internal error: a symbol could be read") } else { Ok(()) }
+    }
+
     /// The name of a value's type.
     pub fn type_name(&self, word: Word) -> Outcome<&str> {
         self.known(word)?;

@@ -112,6 +112,10 @@ impl Vm {
     /// The same after a cut, which has to lead to a draw even if that has one outcome.
     pub fn cut_flip(&mut self, chance: Word, below: bool) -> Outcome {
         let certain = self.flip(chance, below)?;
+        // Where Rust code waits for a result, no position is taken and no draw allowed.
+        if self.floor > 0 {
+            return Ok(certain);
+        }
         Stop::Draw(Draw::Item { items: self.heap.store([certain]), weights: Vec::new(), in_list: false }).into()
     }
 

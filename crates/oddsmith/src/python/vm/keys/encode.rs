@@ -87,6 +87,7 @@ impl Vm {
         values: impl IntoIterator<Item = Word>,
         changes: bool,
     ) -> Outcome<(Vec<u64>, bool)> {
+        self.check_no_symbols()?;
         let mut words = Vec::new();
         let mut encoder = Encoder::new(&mut words, &self.heap, None, &mut self.codec);
         if changes {

@@ -20,6 +20,7 @@ use crate::python::vm::{Outcome, Vm};
 const MAX_CELLS: usize = 1 << 21;
 /// The most different remainders of one counter.
 const MAX_REMAINDERS: i64 = 1 << 12;
+pub const MAX_TAG: i64 = (MAX_REMAINDERS * MAX_DENOMINATOR) << 34;
 
 /// All that a key holds of a counter. It is the counter's first cell. Its terms follow, and then its period: the
 /// denominator times the modulus.

@@ -141,6 +141,7 @@ impl Vm {
     /// Stops for a helper's one draw, unless it has to be called in the ordinary way.
     pub(in crate::python::vm) fn call_helper(&mut self, function: Word, call: &Call) -> Outcome<()> {
         let Some(guess) = self.helper_guess() else { return Ok(()) };
+        self.check_no_symbols()?;
         if self.is_cut_before(function, call.values.iter().copied()) {
             return Stop::Cut.into();
         }

@@ -9,7 +9,7 @@ mod lookalikes;
 mod memos;
 mod sums;
 
-pub use counters::{counter_modulo, offset_cell, shifted_counter, with_offset};
+pub use counters::{MAX_TAG, counter_modulo, offset_cell, shifted_counter, with_offset};
 pub use guesses::{Guess, Guesses};
 pub use lookalikes::Question;
 pub use memos::{Memos, Summaries, Summary};

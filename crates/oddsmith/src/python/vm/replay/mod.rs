@@ -33,6 +33,8 @@ const WORK_FOR_A_HIT: u64 = 16;
 const WORK_FOR_A_MISS: u64 = 2;
 /// So many positions of an outline are left to the machine, which keeps small games quick.
 const WARM_UP: u64 = 32;
+/// For one position. Each face of a large die may need one.
+const MAX_RECORDINGS: usize = 16;
 /// An outline is left to the machine for good once it has this many misses, and eight more for each hit.
 const PATIENCE: u64 = 20_000;
 
@@ -143,24 +145,33 @@ impl Vm {
         trees.resize_with(trees.len().max(number + 1), Tree::default);
         trees[number].misses += 1;
         let may_record = trees[number].can_afford_more() || self.context.replaying == Replaying::AtOnce;
-        loop {
+        for _ in 0..if may_record { MAX_RECORDINGS } else { 0 } {
             edges.drop_unfinished();
-            let (Miss::Unrecorded(option), true) = (miss, may_record) else { return false };
-            let mut routes = self.replays.routes.take().unwrap_or_default();
-            let mut tree = std::mem::take(&mut self.replays.trees[number]);
-            let size = routes.size();
-            tree.work += if routes.has_room() { self.record(key, option, &mut tree, &mut routes) } else { 0 };
-            let has_grown = routes.size() > size;
-            tree.size += routes.size() - size;
-            self.replays.trees[number] = tree;
-            self.replays.routes = Some(routes);
-            if !has_grown {
-                return false;
+            let Miss::Unrecorded(option) = miss else { break };
+            if !self.grow_tree(number, key, option) {
+                break;
             }
             match self.follow_routes(number, key, edges) {
                 Ok(()) => return true,
                 Err(next) => miss = next,
             }
         }
+        edges.drop_unfinished();
+        false
+    }
+
+    /// Tells whether the tree has grown.
+    fn grow_tree(&mut self, number: usize, key: &Key, option: usize) -> bool {
+        let (mut routes, mut tree) =
+            (self.replays.routes.take().unwrap_or_default(), std::mem::take(&mut self.replays.trees[number]));
+        let size = routes.size();
+        if routes.has_room() {
+            // The options before this one will be walked again.
+            tree.work += option as u64 + self.record(key, option, &mut tree, &mut routes);
+        }
+        let growth = routes.size() - size;
+        tree.size += growth;
+        (self.replays.trees[number], self.replays.routes) = (tree, Some(routes));
+        growth > 0
     }
 }

@@ -1,6 +1,7 @@
 //! Functions and methods of the library that compute with symbols, where all their items are ints.
 
-use super::tape::{Recorder, is_whole};
+use super::tape::Snag::NoRule;
+use super::tape::{Recorder, Taped, is_whole};
 use crate::python::bytecode::{Op, Passing};
 use crate::python::memory::{Kind, Order, Word};
 use crate::python::syntax::Binary;
@@ -42,120 +43,112 @@ impl Recorder<'_> {
         })
     }
 
-    /// The items of a short container, in any order, if they are all ints. `None` does not end the recording.
-    pub fn ints(&self, word: Word) -> Option<Vec<Word>> {
+    /// The items of a short container, in any order, if they are all ints.
+    pub fn ints(&self, word: Word) -> Taped<Vec<Word>> {
         let heap = &self.vm.heap;
         let items: Vec<_> = match word.kind() {
             Kind::View if heap.items(word)[1] == Word::small(1) => {
                 heap.items(heap.items(word)[0]).iter().copied().skip(1).step_by(2).collect()
             }
-            _ => items_in_any_order(word, heap)?.to_vec(),
+            _ => items_in_any_order(word, heap).ok_or(NoRule)?.to_vec(),
         };
-        Some(items).filter(|items| items.len() <= SHORT && items.iter().all(|&item| is_whole(item)))
+        NoRule.unless(items.len() <= SHORT && items.iter().all(|&item| is_whole(item))).map(|()| items)
     }
 
-    pub fn native(&mut self, op: Op) -> Option<Option<Word>> {
-        let Some(Call { path, in_order, named, .. }) = self.call(op) else { return Some(None) };
-        let ints = in_order.first().and_then(|&first| self.ints(first));
-        let reverse = match &named[..] {
-            [] => false,
-            [(name, value)] if name == "reverse" && value.is(Kind::Bool) && path.contains("sort") => {
+    pub fn native(&mut self, op: Op) -> Taped<Word> {
+        let Call { path, in_order, named, .. } = self.call(op).ok_or(NoRule)?;
+        let reverse = match (path, &named[..]) {
+            (_, []) => false,
+            ("sorted" | "list.sort", [(name, value)]) if name == "reverse" && value.is(Kind::Bool) => {
                 *value == Word::TRUE
             }
-            _ => return Some(None),
+            _ => return Err(NoRule),
         };
-        let result = match (path, &in_order[..], ints) {
-            ("int", &[int], _) if is_whole(int) => int,
-            ("abs", &[int], _) if is_whole(int) => {
-                let negated = self.on_ints(Binary::Subtract, Word::ZERO, int)?;
-                self.extreme(int, negated, true)?
+        match (path, &in_order[..]) {
+            ("int", &[int]) if is_whole(int) => Ok(int),
+            ("abs", &[int]) if is_whole(int) => self.negated(int).and_then(|negated| self.extreme(int, negated, true)),
+            ("min" | "max", &[items]) => self.best(&self.ints(items)?, path == "max"),
+            ("min" | "max", ints) if ints.iter().all(|&it| is_whole(it)) => self.best(ints, path == "max"),
+            ("sum", &[items]) => {
+                self.ints(items)?.iter().try_fold(Word::ZERO, |sum, &it| self.on_ints(Binary::Add, sum, it))
             }
-            ("min" | "max", [_, _, ..], _) if in_order.iter().all(|&it| is_whole(it)) => self.best(&in_order, path)?,
-            ("min" | "max", [_], Some(ints)) => self.best(&ints, path)?,
-            ("sum", [_], Some(ints)) => {
-                ints.iter().try_fold(Word::ZERO, |sum, &it| self.on_ints(Binary::Add, sum, it))?
+            ("any" | "all", &[items]) => self.decide(&self.ints(items)?, path == "any"),
+            ("sorted", &[items]) => self.in_order(items, reverse).map(|sorted| self.vm.heap.make(Kind::List, sorted)),
+            ("list.sort", &[list]) => self.sort(list, reverse),
+            ("list.count" | "tuple.count", &[items, item]) if is_whole(item) => self.count(&self.ints(items)?, item),
+            ("list.index" | "tuple.index", &[items, item]) => self.index(items, item).map(Word::count),
+            ("list.remove" | "set.remove", &[items, item]) => {
+                NoRule.unless(self.remove(items, item)?).map(|()| Word::NONE)
             }
-            ("any" | "all", [_], Some(ints)) => self.decide(&ints, path == "any")?,
-            ("sorted", &[items], Some(ints)) => {
-                let sorted = self.in_order(items, ints, reverse)?;
-                self.vm.heap.make(Kind::List, sorted)
-            }
-            ("list.sort", &[list], Some(ints)) => self.sort(list, ints, reverse)?,
-            ("list.count" | "tuple.count", &[_, item], Some(ints)) if is_whole(item) => {
-                Word::count(ints.iter().try_fold(0, |count, &it| Some(count + usize::from(self.is_same(it, item)?)))?)
-            }
-            ("set.add", &[set, item], _) => return self.add_to_set(set, item),
-            (_, &[container, item], ints) => return self.search(path, container, item, ints.is_some()),
-            _ => return Some(None),
-        };
-        Some(Some(result))
+            ("set.discard", &[set, item]) => self.remove(set, item).map(|_| Word::NONE),
+            ("set.add", &[set, item]) => self.add_to_set(set, item),
+            _ => Err(NoRule),
+        }
     }
 
-    fn best(&mut self, ints: &[Word], path: &str) -> Option<Word> {
-        let (&first, others) = ints.split_first()?;
-        others.iter().try_fold(first, |best, &item| self.extreme(best, item, path == "max"))
+    fn best(&mut self, ints: &[Word], largest: bool) -> Taped<Word> {
+        let (&first, others) = ints.split_first().ok_or(NoRule)?;
+        others.iter().try_fold(first, |best, &item| self.extreme(best, item, largest))
     }
 
-    fn decide(&mut self, ints: &[Word], deciding: bool) -> Option<Word> {
+    fn decide(&mut self, ints: &[Word], deciding: bool) -> Taped<Word> {
         for &item in ints {
             if self.is_same(item, Word::ZERO)? != deciding {
-                return Some(Word::bool(deciding));
+                return Ok(Word::bool(deciding));
             }
         }
-        Some(Word::bool(!deciding))
+        Ok(Word::bool(!deciding))
     }
 
-    fn in_order(&mut self, container: Word, ints: Vec<Word>, reverse: bool) -> Option<Vec<Word>> {
+    fn in_order(&mut self, container: Word, reverse: bool) -> Taped<Vec<Word>> {
+        let ints = self.ints(container)?;
         let mut sorted = if container.kind().is_set() { ints } else { self.sorted(&ints)? };
         if reverse {
             sorted.reverse();
         }
-        Some(sorted)
+        Ok(sorted)
     }
 
-    fn sort(&mut self, list: Word, ints: Vec<Word>, reverse: bool) -> Option<Word> {
-        let sorted = self.in_order(list, ints, reverse)?;
+    fn sort(&mut self, list: Word, reverse: bool) -> Taped<Word> {
+        let sorted = self.in_order(list, reverse)?;
         self.vm.heap.replace(list, &sorted);
         let object = self.vm.heap.edit(list);
         (object.site, object.order) = (0, Order::Known);
-        Some(Word::NONE)
+        Ok(Word::NONE)
     }
 
-    /// The methods that look for an item.
-    fn search(&mut self, path: &str, container: Word, item: Word, holds_ints: bool) -> Option<Option<Word>> {
-        let is_plain = plain_items(container, &self.vm.heap).is_some_and(|items| items.len() <= SHORT);
-        let is_suited = match path {
-            "list.index" | "tuple.index" => is_plain,
-            "list.remove" => is_plain || holds_ints && is_whole(item),
-            "set.remove" | "set.discard" => holds_ints && is_whole(item),
-            _ => false,
-        };
-        let items = if is_suited { self.vm.heap.items(container).to_vec() } else { return Some(None) };
-        let place = match path.starts_with("set").then(|| items.iter().position(|&held| held == item)).flatten() {
-            Some(place) => Some(Some(place)),
-            None => self.find(&items, item)?,
-        };
-        Some(match place {
-            Some(Some(place)) if path.ends_with("index") => Some(Word::count(place)),
-            Some(Some(place)) => {
-                self.vm.heap.splice(container, place, 1, &[]);
-                Some(Word::NONE)
-            }
-            Some(None) if path == "set.discard" => Some(Word::NONE),
-            _ => None,
-        })
+    fn count(&mut self, ints: &[Word], wanted: Word) -> Taped<Word> {
+        ints.iter().try_fold(0, |count, &item| Ok(count + usize::from(self.is_same(item, wanted)?))).map(Word::count)
     }
 
-    pub fn add_to_set(&mut self, set: Word, item: Word) -> Option<Option<Word>> {
-        let is_suited = is_whole(item) && self.vm.guards.is_empty();
-        let Some(items) = self.ints(set).filter(|_| is_suited) else { return Some(None) };
-        let mut place = 0;
+    fn in_known_order(&self, sequence: Word) -> Taped<Vec<Word>> {
+        plain_items(sequence, &self.vm.heap).filter(|items| items.len() <= SHORT).map(<[_]>::to_vec).ok_or(NoRule)
+    }
+
+    fn index(&mut self, sequence: Word, item: Word) -> Taped<usize> {
+        self.find(&self.in_known_order(sequence)?, item)?.ok_or(NoRule)
+    }
+
+    /// Tells whether the item was there. Without an order, equal items have to be interchangeable.
+    fn remove(&mut self, container: Word, item: Word) -> Taped<bool> {
+        let in_any_order = |_| NoRule.unless(is_whole(item)).and_then(|()| self.ints(container));
+        let items = self.in_known_order(container).or_else(in_any_order)?;
+        let place = match items.iter().position(|&held| held == item) {
+            Some(place) if container.is(Kind::Set) => Some(place),
+            _ => self.find(&items, item)?,
+        };
+        Ok(place.map(|place| self.vm.heap.splice(container, place, 1, &[])).is_some())
+    }
+
+    pub fn add_to_set(&mut self, set: Word, item: Word) -> Taped<Word> {
+        NoRule.unless(is_whole(item) && self.vm.guards.is_empty())?;
+        let (items, mut place) = (self.ints(set)?, 0);
         while place < items.len() && self.is_less(items[place], item)? {
             place += 1;
         }
         if place == items.len() || !self.is_same(items[place], item)? {
             self.vm.heap.splice(set, place, 0, &[item]);
         }
-        Some(Some(Word::NONE))
+        Ok(Word::NONE)
     }
 }

@@ -2,7 +2,7 @@
 //! items about.
 
 use super::natives::Call;
-use super::tape::Recorder;
+use super::tape::{Recorder, Snag, Taped};
 use crate::python::bytecode::{Op, Reg};
 use crate::python::memory::{ClassFlag, Kind, Word};
 use crate::python::syntax::{Binary, Comparison};
@@ -25,16 +25,14 @@ const SHALLOW: &[&str] = &[
 
 impl Recorder<'_> {
     /// The words whose symbols have to be pinned, and whether they are all that the instruction can reach.
-    pub fn looked_at(&mut self, op: Op) -> Option<(Vec<Word>, bool)> {
-        let program = self.vm.context.program.clone();
+    pub fn looked_at(&mut self, op: Op) -> Taped<(Vec<Word>, bool)> {
         // Such a call looks into the frames of its callers.
-        if matches!(program.ops.get(self.vm.pc as usize + 1), Some(Op::AddToReturned(_))) {
-            return None;
-        }
-        let all: Vec<_> = op.reads(&program).into_iter().map(|reg| self.vm.get(reg)).collect();
+        let is_carried = matches!(self.vm.context.program.ops.get(self.vm.pc as usize + 1), Some(Op::AddToReturned(_)));
+        Snag::GiveUp.unless(!is_carried)?;
+        let all = self.operands(op);
         // To answer for a card, the machine tries the instruction with each of its lookalikes and compares the results.
         let may_do_with_less = self.reaches_symbol(&all) && !all.iter().any(|&word| self.vm.is_lookalike(word));
-        Some(may_do_with_less.then(|| self.less_than_all(op)).flatten().map_or((all, true), |some| (some, false)))
+        Ok(may_do_with_less.then(|| self.less_than_all(op)).flatten().map_or((all, true), |some| (some, false)))
     }
 
     fn less_than_all(&mut self, op: Op) -> Option<Vec<Word>> {
@@ -49,7 +47,7 @@ impl Recorder<'_> {
                 self.opening(get(from), []).filter(|_| !blind || self.is_ordered(get(from)))
             }
             Op::Next { source, .. } if matches!(get(source).kind(), Kind::Generator | Kind::Bag) => Some(Vec::new()),
-            Op::Next { source, .. } => self.opening(get(source), []),
+            Op::Next { source, cursor, .. } => self.opening(get(source), [get(cursor)]),
             Op::GetItem { a, index, .. } => self.opening(get(a), [get(index)]),
             Op::SetItem { a, index, .. } => self.opening(get(a), [get(index)]).filter(|_| !get(index).is(Kind::Slice)),
             Op::Compare { test, a, b, .. }

@@ -1,9 +1,9 @@
-//! Records the route of one position to its draw, and on along one option.
+//! Records the route of one position to its draw, and on along its options.
 
 use super::draws::Recorded;
 use super::routes::{KINDS, MAX_FIELDS, Routes};
 use super::step::{Slot, Step};
-use super::tape::{MAX_CELLS, Recorder, int_symbol, is_whole};
+use super::tape::{Recorder, Snag, Taped, int_symbol, is_symbol, is_whole};
 use super::targets::{marked_slot, marker};
 use super::{Tree, WORK_OF_A_ROUTE};
 use crate::game::Key;
@@ -12,10 +12,13 @@ use crate::python::memory::{Kind, Word};
 use crate::python::vm::run::FUEL;
 use crate::python::vm::{Pause, Vm};
 
-/// The most instructions on the way to a draw, or from it to the next position.
+/// The most instructions on the way to a draw, or from it to the next position; and on all the ways of one recording.
 const MAX_INSTRUCTIONS: usize = 1000;
+const MAX_WORK: u64 = 10_000;
 /// Machine code is quicker than a longer route.
 const MAX_STEPS: usize = 150;
+/// The most cells that a play may have made, as pinning goes through them all.
+const MAX_CELLS: usize = 2000;
 
 /// Why a recording has stopped running.
 pub enum Halt {
@@ -34,48 +37,15 @@ impl Vm {
         routes.load(key, fields);
         let mut recorder = Recorder::new(self, routes);
         recorder.load(key, fields);
-        recorder.add_routes(&mut tree.root, option);
+        // After a snag the machine runs this position again, and finds any cause with its line.
+        _ = recorder.add_routes(&mut tree.root, option);
         let work = recorder.work;
-        // The machine runs this position again, and finds the cause with its line.
         (self.heap.overflowed, self.heap.cached_changed) = (false, false);
         work
     }
 }
 
 impl Recorder<'_> {
-    fn add_routes(&mut self, root: &mut u32, first: usize) -> Option<()> {
-        let new = self.routes.draws.len();
-        let draw = self.run(false).and_then(|halt| self.draw(halt));
-        let (number, (draw, options)) = self.graft(root, draw.is_some().then_some(new))?.zip(draw)?;
-        if number == new {
-            self.routes.draws.push(draw.branching(options, self.vm.met));
-        }
-        self.vm.save();
-        let (frozen, next_slot) = (self.vm.heap.frozen.cells, self.next_slot);
-        let cells = self.vm.heap.cells[frozen..].to_vec();
-        for option in first..options.max(first + 1) {
-            let place = option.min(options - 1);
-            let mut root = *self.routes.draws[number].roots.get(place)?;
-            if option == first || self.routes.is_unrecorded(root, &self.vm.heap.cells) {
-                let added = self.add_edge(&mut root, &draw, option);
-                self.routes.draws[number].roots[place] = root;
-                added?;
-                self.vm.restore();
-                self.vm.heap.cells[frozen..].copy_from_slice(&cells);
-                self.next_slot = next_slot;
-            }
-        }
-        Some(())
-    }
-
-    fn add_edge(&mut self, root: &mut u32, draw: &Recorded, option: usize) -> Option<()> {
-        let target = self.take(draw, option).and_then(|()| self.run(true)).and_then(|halt| self.target(halt));
-        let new = self.routes.targets.len();
-        let reached = self.graft(root, target.is_some().then_some(new))??;
-        self.routes.targets.extend(target.filter(|_| reached == new));
-        Some(())
-    }
-
     /// Loads a position with a symbol for each int that the machine does not need to know.
     fn load(&mut self, key: &Key, fields: usize) {
         self.pin_slot(KINDS);
@@ -96,80 +66,137 @@ impl Recorder<'_> {
         self.vm.fuel = FUEL;
     }
 
-    /// Ends the route so far with an arrival, or by giving up. Gives the number that the tree has for the arrival.
-    fn graft(&mut self, root: &mut u32, arrival: Option<usize>) -> Option<Option<usize>> {
+    fn add_routes(&mut self, root: &mut u32, first: usize) -> Taped {
+        let new = self.routes.draws.len();
+        let draw = self.run(false).and_then(|halt| self.draw(halt));
+        let (number, draw) = self.graft(root, new, draw)?;
+        if number == new {
+            self.routes.draws.push(self.branching(&draw));
+        }
+        match draw {
+            // Its faces share one root.
+            Recorded::Ints(_) => self.add_edge([number, 0], &draw, first),
+            Recorded::Listed(..) => self.add_edges(number, &draw, first),
+        }
+    }
+
+    fn add_edges(&mut self, number: usize, draw: &Recorded, first: usize) -> Taped {
+        self.vm.save();
+        let (frozen, next_slot) = (self.vm.heap.frozen.cells, self.next_slot);
+        let cells = self.vm.heap.cells[frozen..].to_vec();
+        for option in first..self.routes.draws[number].roots.len() {
+            let root = self.routes.draws[number].roots[option];
+            if self.work < MAX_WORK && self.routes.is_unrecorded(root, &self.vm.heap.cells) {
+                self.add_edge([number, option], draw, option)?;
+                self.vm.restore();
+                self.vm.heap.cells[frozen..].copy_from_slice(&cells);
+                self.next_slot = next_slot;
+            }
+        }
+        Ok(())
+    }
+
+    /// Records one option of a draw, under one of its roots.
+    fn add_edge(&mut self, [number, place]: [usize; 2], draw: &Recorded, option: usize) -> Taped {
+        let target = self.take(draw, option).and_then(|()| self.run(true)).and_then(|halt| self.target(halt));
+        let (new, mut root) = (self.routes.targets.len(), self.routes.draws[number].roots[place]);
+        let grafted = self.graft(&mut root, new, target);
+        self.routes.draws[number].roots[place] = root;
+        grafted.map(|(reached, target)| self.routes.targets.extend((reached == new).then_some(target)))
+    }
+
+    /// Adds the route so far to a tree. Gives the number that the tree has for its end, which is `new` if it had none.
+    fn graft<T>(&mut self, root: &mut u32, new: usize, end: Taped<T>) -> Taped<(usize, T)> {
         let mut route = std::mem::take(&mut self.steps);
-        route.push(arrival.map_or(Step::GiveUp, |number| Step::Arrive(number as u32)));
-        let last = (!self.is_spoilt).then(|| self.routes.graft(root, &route))??;
-        Some(if let Step::Arrive(number) = last { Some(number as usize) } else { None })
+        route.push(match end {
+            Ok(_) => Step::Arrive(new as u32),
+            Err(Snag::Spoilt) => return Err(Snag::Spoilt),
+            Err(_) => Step::GiveUp,
+        });
+        match self.routes.graft(root, &route) {
+            Some(Step::Arrive(number)) => end.map(|end| (number as usize, end)),
+            _ => Err(Snag::GiveUp),
+        }
     }
 
     /// As [`Vm::run`].
-    fn run(&mut self, stops_at_cuts: bool) -> Option<Halt> {
+    fn run(&mut self, stops_at_cuts: bool) -> Taped<Halt> {
         (self.vm.stops_at_cuts, self.work) = (stops_at_cuts, self.work + WORK_OF_A_ROUTE);
         for _ in 0..MAX_INSTRUCTIONS {
             self.work += 1;
             let heap = &self.vm.heap;
-            // Any call could read a symbol from a global.
-            heap.is_plain().then_some(())?;
-            (self.vm.fuel >= 0 && self.steps.len() < MAX_STEPS && heap.cells.len() - heap.frozen.cells < MAX_CELLS)
-                .then_some(())?;
+            let is_small = self.steps.len() < MAX_STEPS && heap.cells.len() - heap.frozen.cells < MAX_CELLS;
+            // Once a global has changed, any call could read a symbol from it.
+            Snag::GiveUp.unless(is_small && self.vm.fuel >= 0 && heap.is_plain())?;
             if let Some(halt) = self.instruction(*self.vm.op())? {
-                return Some(halt);
+                return Ok(halt);
             }
         }
-        None
+        Err(Snag::GiveUp)
     }
 
-    fn instruction(&mut self, op: Op) -> Option<Option<Halt>> {
-        match op {
+    fn instruction(&mut self, op: Op) -> Taped<Option<Halt>> {
+        let pause = match op {
             Op::Cut => {
                 self.vm.pc += 1;
-                return Some(self.vm.stops_at_cuts.then_some(Halt::Pause(Pause::Cut)));
+                self.vm.stops_at_cuts.then_some(Pause::Cut)
             }
-            Op::Return(result) if !self.vm.frames.is_empty() => self.vm.return_value(self.vm.get(result)),
+            Op::Return(result) if !self.vm.frames.is_empty() => {
+                self.vm.return_value(self.vm.get(result));
+                None
+            }
             Op::Return(result) if is_whole(self.vm.get(result)) || self.vm.get(result).is(Kind::Counter) => {
-                return Some(Some(Halt::Pause(Pause::End(self.vm.get(result)))));
+                Some(Pause::End(self.vm.get(result)))
             }
-            _ if self.is_safe(op) && self.vm.step_fast() || self.on_symbols(op)? || self.vm.step_fast() => {}
-            _ if let Some(draw) = self.symbolic_draw(op)? => return Some(Some(Halt::Draw(draw))),
-            _ => return Some(self.general_case(op)?.map(Halt::Pause)),
-        }
-        Some(None)
+            _ => return self.other_instruction(op),
+        };
+        Ok(pause.map(Halt::Pause))
     }
 
-    /// The inner loop stops at a symbol, unless that is where it takes an int for granted: in a cursor or a counter.
-    fn is_safe(&self, op: Op) -> bool {
-        match op.as_binary() {
-            Some((_, operands)) => !self.vm.get(operands.a).is(Kind::Counter),
-            None => op.item().is_none(),
+    fn other_instruction(&mut self, op: Op) -> Taped<Option<Halt>> {
+        if self.suits_inner_loop(op) && self.vm.step_fast() {
+            return Ok(None);
+        }
+        let by_rule = match self.on_symbols(op) {
+            Err(Snag::NoRule) => self.symbolic_draw(op).map(|draw| Some(Halt::Draw(draw))),
+            done => done.map(|()| None),
+        };
+        match by_rule {
+            Err(Snag::NoRule) => self.general_case(op).map(|pause| pause.map(Halt::Pause)),
+            done => done,
+        }
+    }
+
+    /// The inner loop stops at a symbol, unless that is where it takes an int for granted: in a loop or a counter.
+    fn suits_inner_loop(&self, op: Op) -> bool {
+        let get = |reg| self.vm.get(reg);
+        match op {
+            Op::Next { source, cursor, .. } => get(source).is(Kind::Tuple) || !is_symbol(get(cursor)),
+            Op::NextInRange { cursor, stop, .. } => get(cursor).both_ints(get(stop)),
+            _ => op.as_binary().is_none_or(|(_, operands)| !get(operands.a).is(Kind::Counter)),
         }
     }
 
     /// Leaves an instruction to the machine, having pinned what that looks at.
-    fn general_case(&mut self, op: Op) -> Option<Option<Pause>> {
+    fn general_case(&mut self, op: Op) -> Taped<Option<Pause>> {
         let (read, is_all) = self.looked_at(op)?;
         self.pin(&read);
+        if self.vm.step_fast() {
+            return Ok(None);
+        }
         match op {
-            _ if self.vm.step_fast() => Some(None),
-            Op::Return(result) if self.vm.is_final(self.vm.get(result)) => Some(Some(Pause::End(self.vm.get(result)))),
-            _ if let Some(draw) = self.vm.plain_draw() => Some(Some(Pause::Draw(draw))),
-            _ if self.vm.is_at_helper() => Some(Some(Pause::Cut)),
+            Op::Return(result) if self.vm.is_final(self.vm.get(result)) => Ok(Some(Pause::End(self.vm.get(result)))),
+            _ if let Some(draw) = self.vm.plain_draw() => Ok(Some(Pause::Draw(draw))),
+            _ if self.vm.is_at_helper() => Ok(Some(Pause::Cut)),
             _ => self.run_general_case(is_all),
         }
     }
 
-    /// Unless all that the instruction can reach is pinned, it must not call back into the rules.
-    pub fn run_general_case(&mut self, is_all_pinned: bool) -> Option<Option<Pause>> {
+    /// Unless all that the instruction can reach is pinned, it fails where it would hand that to other code.
+    pub fn run_general_case(&mut self, is_all_pinned: bool) -> Taped<Option<Pause>> {
         self.vm.holds_symbols = !is_all_pinned;
         let paused = self.vm.general_case();
         self.vm.holds_symbols = false;
-        paused.ok()
-    }
-
-    /// Ends the current instruction with a result.
-    pub fn deliver(&mut self, result: Word) -> Option<bool> {
-        self.vm.deliver(result);
-        Some(true)
+        paused.or(Err(Snag::GiveUp))
     }
 }

@@ -13,18 +13,32 @@ use crate::python::memory::{Kind, Word};
 use crate::python::syntax::Binary;
 use crate::python::vm::Vm;
 
-/// The most cells that a play may have made, as pinning goes through them all.
-pub const MAX_CELLS: usize = 1 << 13;
-
-/// A method that gives `None` ends the recording, unless it says otherwise.
 pub struct Recorder<'a> {
     pub vm: &'a mut Vm,
     pub routes: &'a mut Routes,
     pub steps: Vec<Step>,
     pub next_slot: Slot,
+    /// In instructions.
     pub work: u64,
-    /// Whether it failed for these very values, which says nothing of others on the same route.
-    pub is_spoilt: bool,
+}
+
+/// What keeps a recording from going on as it is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Snag {
+    /// The instruction cannot be done with these symbols, which then have to be pinned. It has changed nothing.
+    NoRule,
+    /// The route cannot go on, for any values.
+    GiveUp,
+    /// It has failed for these very values, which says nothing of others on the same route.
+    Spoilt,
+}
+
+pub type Taped<T = ()> = Result<T, Snag>;
+
+impl Snag {
+    pub fn unless(self, condition: bool) -> Taped {
+        if condition { Ok(()) } else { Err(self) }
+    }
 }
 
 pub fn int_symbol(slot: Slot) -> Word {
@@ -46,43 +60,40 @@ pub fn is_whole(word: Word) -> bool {
 
 impl<'a> Recorder<'a> {
     pub fn new(vm: &'a mut Vm, routes: &'a mut Routes) -> Self {
-        Self { vm, routes, steps: Vec::new(), next_slot: KINDS + 1, work: 0, is_spoilt: false }
+        Self { vm, routes, steps: Vec::new(), next_slot: KINDS + 1, work: 0 }
     }
 
-    pub fn spoil<T>(&mut self) -> Option<T> {
-        self.is_spoilt = true;
-        None
-    }
-
-    pub fn new_slot(&mut self) -> Option<Slot> {
-        if self.next_slot == KEYS {
-            return None;
-        }
+    pub fn new_slot(&mut self) -> Taped<Slot> {
+        Snag::GiveUp.unless(self.next_slot < KEYS)?;
         self.next_slot += 1;
-        Some(self.next_slot - 1)
+        Ok(self.next_slot - 1)
+    }
+
+    pub fn constant(&mut self, value: i64) -> Taped<Slot> {
+        self.routes.constant(value).ok_or(Snag::GiveUp)
     }
 
     /// The slot of a symbol, or of a constant that is held as a word.
-    pub fn slot(&mut self, word: Word) -> Option<Slot> {
-        if is_symbol(word) { Some(word.index() as Slot) } else { self.routes.constant(word.doubled()) }
+    pub fn slot(&mut self, word: Word) -> Taped<Slot> {
+        if is_symbol(word) { Ok(word.index() as Slot) } else { self.constant(word.doubled()) }
     }
 
-    pub fn perform(&mut self, step: Step) -> Option<()> {
+    pub fn perform(&mut self, step: Step) -> Taped {
         self.steps.push(step);
-        step.compute(&mut self.routes.slots, &self.vm.heap.cells).or_else(|| self.spoil())
+        step.compute(&mut self.routes.slots, &self.vm.heap.cells).ok_or(Snag::Spoilt)
     }
 
     /// Does a step that fills a new slot.
-    pub fn produce(&mut self, step: impl FnOnce(Slot) -> Step) -> Option<Word> {
+    pub fn produce(&mut self, step: impl FnOnce(Slot) -> Step) -> Taped<Word> {
         let to = self.new_slot()?;
         self.perform(step(to)).map(|()| int_symbol(to))
     }
 
-    pub fn on_ints(&mut self, op: Binary, a: Word, b: Word) -> Option<Word> {
+    pub fn on_ints(&mut self, op: Binary, a: Word, b: Word) -> Taped<Word> {
         match op {
-            Binary::Add if a == Word::ZERO => return Some(b),
-            Binary::Add | Binary::Subtract if b == Word::ZERO => return Some(a),
-            Binary::Multiply if b == Word::small(1) => return Some(a),
+            Binary::Add if a == Word::ZERO => return Ok(b),
+            Binary::Add | Binary::Subtract if b == Word::ZERO => return Ok(a),
+            Binary::Multiply if b == Word::small(1) => return Ok(a),
             _ => {}
         }
         let (a, b) = (self.slot(a)?, self.slot(b)?);
@@ -93,14 +104,14 @@ impl<'a> Recorder<'a> {
         })
     }
 
-    pub fn on_floats(&mut self, op: Binary, a: Word, b: Word) -> Option<Word> {
+    pub fn on_floats(&mut self, op: Binary, a: Word, b: Word) -> Taped<Word> {
         let (a, b) = (self.float_slot(a)?, self.float_slot(b)?);
         self.produce(|to| Step::OnFloats { op, to, a, b }).map(|result| Word::new(Kind::Symbol, result.index(), 1))
     }
 
-    fn float_slot(&mut self, word: Word) -> Option<Slot> {
+    fn float_slot(&mut self, word: Word) -> Taped<Slot> {
         match self.vm.heap.exact_float(word) {
-            Some(float) => self.routes.constant(bits(float)),
+            Some(float) => self.constant(bits(float)),
             None if is_float_symbol(word) => self.slot(word),
             None => {
                 let a = self.slot(word)?;
@@ -109,37 +120,37 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub fn extreme(&mut self, a: Word, b: Word, largest: bool) -> Option<Word> {
+    pub fn extreme(&mut self, a: Word, b: Word, largest: bool) -> Taped<Word> {
         let (a, b) = (self.slot(a)?, self.slot(b)?);
         self.produce(|to| if largest { Step::Most { to, a, b } } else { Step::Least { to, a, b } })
     }
 
     /// Symbols for some ints in rising order. Their slots rise too.
-    pub fn sorted(&mut self, items: &[Word]) -> Option<Vec<Word>> {
-        let (first, len) = (self.next_slot, Slot::try_from(items.len()).ok()?);
+    pub fn sorted(&mut self, items: &[Word]) -> Taped<Vec<Word>> {
+        let (first, len) = (self.next_slot, items.len() as Slot);
         let copy = |&item: &Word| self.slot(item).and_then(|a| self.produce(|to| Step::Copy { to, a }));
-        let copies = items.iter().map(copy).collect::<Option<_>>()?;
+        let copies = items.iter().map(copy).collect::<Taped<_>>()?;
         self.perform(Step::Sort { first, len }).map(|()| copies)
     }
 
-    pub fn is_less(&mut self, a: Word, b: Word) -> Option<bool> {
+    pub fn is_less(&mut self, a: Word, b: Word) -> Taped<bool> {
         self.fork(a, b, Step::Less, |x, y| x < y)
     }
 
-    pub fn is_same(&mut self, a: Word, b: Word) -> Option<bool> {
+    pub fn is_same(&mut self, a: Word, b: Word) -> Taped<bool> {
         self.fork(a, b, Step::Equal, |x, y| x == y)
     }
 
-    fn fork(&mut self, a: Word, b: Word, step: fn(Fork) -> Step, test: fn(i64, i64) -> bool) -> Option<bool> {
+    fn fork(&mut self, a: Word, b: Word, step: fn(Fork) -> Step, test: fn(i64, i64) -> bool) -> Taped<bool> {
         if a == b || a.both_ints(b) {
-            return Some(test(a.doubled(), b.doubled()));
+            return Ok(test(a.doubled(), b.doubled()));
         }
         let (a, b) = (self.slot(a)?, self.slot(b)?);
         let fork = Fork { a, b, held: test(self.routes.get(a), self.routes.get(b)), other: 0 };
         if !self.steps.iter().rev().take(16).any(|&recent| recent == step(fork)) {
             self.steps.push(step(fork));
         }
-        Some(fork.held)
+        Ok(fork.held)
     }
 
     /// What a symbol stands for in the position being recorded. Any other word is itself.

@@ -6,15 +6,18 @@
 use super::record::Halt;
 use super::routes::Target;
 use super::step::{MAX_OFFSET, Slot, Step};
-use super::tape::{Recorder, is_float_symbol, is_symbol, is_whole};
+use super::tape::Snag::GiveUp;
+use super::tape::{Recorder, Taped, is_float_symbol, is_symbol, is_whole};
 use crate::game::Edges;
 use crate::python::memory::{Kind, Order, Word};
 use crate::python::syntax::Binary;
 use crate::python::vm::Pause;
 use crate::python::vm::keys::{HEAD, kept_order, packed, waiting};
-use crate::python::vm::merging::offset_cell;
+use crate::python::vm::merging::{MAX_TAG, offset_cell};
 
+/// No tag of a counter is this large.
 const MARK: i64 = 1 << 58;
+const _: () = assert!(MAX_TAG < MARK);
 
 pub fn marker(slot: Slot) -> Word {
     Word::small(MARK + i64::from(slot))
@@ -25,7 +28,7 @@ pub fn marked_slot(word: Word) -> Option<Slot> {
 }
 
 impl Recorder<'_> {
-    pub fn target(&mut self, halt: Halt) -> Option<Target> {
+    pub fn target(&mut self, halt: Halt) -> Taped<Target> {
         let (target, truth) = match halt {
             Halt::Pause(Pause::End(result)) => {
                 let truth = self.true_edge(Pause::End(result), &[result])?;
@@ -38,9 +41,9 @@ impl Recorder<'_> {
             _ => self.position()?,
         };
         let mut replayed = Edges::default();
-        target.write(&self.routes.slots, &mut replayed)?;
+        target.write(&self.routes.slots, &mut replayed).ok_or(GiveUp)?;
         debug_assert!((&replayed.words, &replayed.rewards) == (&truth.words, &truth.rewards), "a target is wrong");
-        ((replayed.words, replayed.rewards) == (truth.words, truth.rewards)).then_some(target)
+        GiveUp.unless((replayed.words, replayed.rewards) == (truth.words, truth.rewards)).map(|()| target)
     }
 
     /// Where on the stack the registers are that a key holds.
@@ -50,26 +53,26 @@ impl Recorder<'_> {
         callers.chain(program.live(vm.pc).iter().map(|&reg| vm.base + usize::from(reg))).collect()
     }
 
-    fn position(&mut self) -> Option<(Target, Edges)> {
+    fn position(&mut self) -> Taped<(Target, Edges)> {
         let places = self.live_places();
         let live = |this: &Self| places.iter().map(|&place| this.vm.stack[place]).collect::<Vec<_>>();
         self.reach(&live(self)).into_iter().try_for_each(|word| self.prepare(word))?;
         let truth = self.true_edge(Pause::Cut, &live(self))?;
-        self.fields(truth.key(0))?.iter().all(|field| field.int().abs() < MARK).then_some(())?;
+        GiveUp.unless(self.fields(truth.key(0))?.iter().all(|field| field.int().abs() < MARK))?;
         let offsets = self.take_offsets(&live(self));
         self.rewrite(|word| if is_symbol(word) { marker(word.index() as Slot) } else { word });
         let marked = self.edge(Pause::Cut)?;
         let fields = self
             .fields(marked.key(0))?
             .into_iter()
-            .map(|it| marked_slot(it).or_else(|| self.routes.constant(it.doubled())));
-        let (fields, head) = (fields.collect::<Option<_>>()?, marked.words[0] & ((1 << HEAD) - 1));
+            .map(|it| marked_slot(it).map_or_else(|| self.constant(it.doubled()), Ok));
+        let (fields, head) = (fields.collect::<Taped<_>>()?, marked.words[0] & ((1 << HEAD) - 1));
         let reward = self.reward(marked.rewards.first().map_or(0, |&(_, reward)| reward), &offsets)?;
-        Some((Target::Position { head, fields, reward }, truth))
+        Ok((Target::Position { head, fields, reward }, truth))
     }
 
     /// Settles what a key takes from a value other than as fields: floats, and the order of a multiset.
-    fn prepare(&mut self, word: Word) -> Option<()> {
+    fn prepare(&mut self, word: Word) -> Taped {
         let (heap, guesses) = (&self.vm.heap, &self.vm.context.guesses);
         if is_float_symbol(word) {
             self.pin(&[word]);
@@ -78,16 +81,16 @@ impl Recorder<'_> {
             if word.kind().is_dict() {
                 self.pin(&items.into_iter().step_by(2).collect::<Vec<_>>());
             } else if items.len() > 1 && items.iter().any(|&item| is_symbol(item)) {
-                items.iter().all(|&item| is_whole(item)).then_some(())?;
+                GiveUp.unless(items.iter().all(|&item| is_whole(item)))?;
                 let sorted = self.sorted(&items)?;
                 self.vm.heap.cells[run.range()].copy_from_slice(&sorted);
             }
         }
-        Some(())
+        Ok(())
     }
 
     /// The edge that the machine itself would write, given the words that it would start from.
-    fn true_edge(&mut self, pause: Pause, live: &[Word]) -> Option<Edges> {
+    fn true_edge(&mut self, pause: Pause, live: &[Word]) -> Taped<Edges> {
         let (frozen, top) = (self.vm.heap.frozen.cells, self.vm.top);
         let (stack, cells) = (self.vm.stack[..top].to_vec(), self.vm.heap.cells[frozen..].to_vec());
         for symbol in self.reach(live).into_iter().filter(|&word| is_symbol(word)) {
@@ -101,15 +104,15 @@ impl Recorder<'_> {
         edge
     }
 
-    fn edge(&mut self, pause: Pause) -> Option<Edges> {
+    fn edge(&mut self, pause: Pause) -> Taped<Edges> {
         let mut edges = Edges::default();
-        self.vm.finish_edge(pause, &mut edges).ok().map(|()| edges)
+        self.vm.finish_edge(pause, &mut edges).map(|()| edges).or(Err(GiveUp))
     }
 
     /// The fields of a key, as if each were a word.
-    fn fields(&mut self, key: &[u64]) -> Option<Vec<Word>> {
-        let count = self.vm.count_fields(key)?;
-        Some(std::iter::repeat_with(packed::read(key, count)).take(count).map(Word::from_doubled).collect())
+    fn fields(&mut self, key: &[u64]) -> Taped<Vec<Word>> {
+        let count = self.vm.count_fields(key).ok_or(GiveUp)?;
+        Ok(std::iter::repeat_with(packed::read(key, count)).take(count).map(Word::from_doubled).collect())
     }
 
     /// Takes the symbols out of the counters, and gives each counter with its symbol.
@@ -123,11 +126,12 @@ impl Recorder<'_> {
     }
 
     /// Adds to the reward of the key just written what the symbols of its counters are worth.
-    fn reward(&mut self, known: i64, offsets: &[(Word, Word)]) -> Option<Slot> {
+    fn reward(&mut self, known: i64, offsets: &[(Word, Word)]) -> Taped<Slot> {
         let mut reward = Word::small(known);
         for counter in self.vm.counters_written().to_vec() {
             let Some(&(_, offset)) = offsets.iter().find(|(own, _)| *own == counter) else { continue };
-            let factor = Word::try_int(self.vm.factor_of(counter)).filter(|_| known.abs() <= MAX_OFFSET)?;
+            let factor =
+                Word::try_int(self.vm.factor_of(counter)).filter(|_| known.abs() <= MAX_OFFSET).ok_or(GiveUp)?;
             let worth = self.on_ints(Binary::Multiply, offset, factor)?;
             if worth != offset {
                 self.perform(Step::Bound(worth.index() as Slot))?;
