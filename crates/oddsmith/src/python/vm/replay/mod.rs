@@ -14,12 +14,13 @@ mod routes;
 mod step;
 mod tape;
 mod targets;
+mod walk;
 
-use self::routes::Miss;
 pub(super) use self::routes::{
     Branching, FIRST_CONSTANT, KEYS, KINDS, MAX_COMPILED_EDGES, Odds, REWARDS, Range, Routes, Target,
 };
 pub(super) use self::step::{Fork, MAX_OFFSET, Slot, Slots, Step};
+use self::walk::Miss;
 use super::Vm;
 use super::jit::TreeCode;
 use super::keys::head_number;
@@ -33,6 +34,8 @@ const WORK_FOR_A_HIT: u64 = 16;
 const WORK_FOR_A_MISS: u64 = 2;
 /// So many positions of an outline are left to the machine, which keeps small games quick.
 const WARM_UP: u64 = 32;
+/// Of the routes of one machine. Under a limit on memory they get a small share of that.
+const MAX_BYTES: usize = 8 << 20;
 /// For one position. Each face of a large die may need one.
 const MAX_RECORDINGS: usize = 16;
 /// An outline is left to the machine for good once it has this many misses, and eight more for each hit.
@@ -165,7 +168,7 @@ impl Vm {
         let (mut routes, mut tree) =
             (self.replays.routes.take().unwrap_or_default(), std::mem::take(&mut self.replays.trees[number]));
         let size = routes.size();
-        if routes.has_room() {
+        if routes.bytes() < MAX_BYTES && self.context.budget.check_memory(32 * routes.bytes()).is_ok() {
             // The options before this one will be walked again.
             tree.work += option as u64 + self.record(key, option, &mut tree, &mut routes);
         }
