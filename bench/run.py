@@ -146,7 +146,7 @@ def install_peers() -> dict[str, list[str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="peers, assorted, threads, scaling, tiny, huge (default: all but huge)")
+    parser.add_argument("parts", nargs="*", help="peers, assorted, threads, scaling, tiny (the default), or huge")
     parser.add_argument("--binary", help="an oddsmith to time (default: build this checkout)")
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
