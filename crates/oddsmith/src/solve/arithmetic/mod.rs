@@ -97,7 +97,8 @@ pub(super) trait Weight: Clone + Default {
     fn work(&self) -> usize;
 }
 
-/// Adds `factor` times `terms` to `sums`, both in order of key, and tells `on_new` of each key that is new. `missing` is scratch.
+/// Adds `factor` times `terms` to `sums`, both in order of key, and tells `on_new` of each key that is new.
+/// `missing` is scratch.
 pub(super) fn add_sorted<'a, K: Ord + Copy + Default, W: Weight + 'a>(
     sums: &mut Vec<(K, W)>,
     factor: &W,

@@ -1,7 +1,7 @@
 //! An index for one-word keys that come in runs, as they do when a position is a few small numbers.
 //!
-//! Keys that differ only in a few neighbouring bits share a block, and only the blocks are hashed. That takes a fraction
-//! of the memory, and the edges of one draw mostly lead into the same block.
+//! Keys that differ only in a few neighbouring bits share a block, and only the blocks are hashed. That takes a
+//! fraction of the memory, and the edges of one draw mostly lead into the same block.
 
 use super::keys::Keys;
 use super::table::{LOOK_AHEAD, Table, hash};
@@ -10,7 +10,7 @@ use crate::solve::machine;
 
 /// A block starts as one cache line. It doubles while that keeps it full, so that the table stays in the cache.
 const FIRST_BLOCK: usize = 16;
-const LARGEST_BLOCK: usize = 256;
+const LARGEST_BLOCK: usize = 64;
 const BLOCKS_IN_CACHE: usize = 10_000;
 const VACANT: Id = Id::MAX;
 const SAMPLES: usize = 48;
@@ -86,8 +86,11 @@ impl Dense {
         self.blocks.len() >= self.next_try && self.size < LARGEST_BLOCK && self.shift + self.size.ilog2() < 64
     }
 
-    /// Joins the blocks in pairs, if the larger ones are full enough.
-    fn widen(&mut self) {
+    /// Joins the blocks in pairs, if they are many and the larger ones are full enough.
+    pub fn widen(&mut self) {
+        if !self.may_widen() {
+            return;
+        }
         let bit = (self.size as u64) << self.shift;
         let is_known = |block: u64| self.table.find([block], hash(&[block]), |_| true).is_ok();
         let pairs = self.blocks.iter().filter(|&&block| block & bit != 0 && is_known(block ^ bit)).count();
@@ -105,9 +108,6 @@ impl Dense {
 
     /// Finds or adds each of some keys.
     pub fn number(&mut self, words: &[u64], keys: &mut Keys, targets: &mut [Id]) {
-        if self.may_widen() {
-            self.widen();
-        }
         let mut places = std::mem::take(&mut self.places);
         places.resize(words.len(), 0);
         // No block has all bits set.

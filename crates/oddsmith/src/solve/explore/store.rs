@@ -51,6 +51,7 @@ impl Store {
             self.give_up_dense(budget, held)?;
         }
         budget.check_memory(held + self.bytes() + growth + if self.dense.is_some() { dense_growth } else { 0 })?;
+        self.dense.iter_mut().for_each(Dense::widen);
         self.keys.reserve(count, edges.words.len());
         machine::reserve(targets, count);
         let first = targets.len();

@@ -1,7 +1,7 @@
 //! Writes a tree of routes for Cranelift, as a function from a key of one word to the keys of its edges.
 //!
-//! It leaves those in the slots from [`KEYS`] on and their rewards from [`REWARDS`] on, and gives the number of the draw
-//! and the number of edges in the halves of a word. It gives 0 at any step or key that it has no code for.
+//! It leaves those in the slots from [`KEYS`] on and their rewards from [`REWARDS`] on, and gives the number of the
+//! draw and the number of edges in the halves of a word. It gives 0 at any step or key that it has no code for.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;

@@ -204,7 +204,8 @@ impl Vm {
         }
     }
 
-    /// The floor of a quotient. It has terms only if the divisor goes into each multiple; a larger modulus sees to that.
+    /// The floor of a quotient. It has terms only if the divisor goes into each multiple, which a larger modulus
+    /// sees to.
     #[inline]
     fn divided(&self, terms: Terms, by: i64) -> Outcome<Terms> {
         if by == 1 {
