@@ -10,7 +10,7 @@ pub(super) use order::{Group, Order};
 pub(super) use rows::Rows;
 pub(super) use shape::{Role, Shape};
 
-use self::shape::{Mover, Shapes, UNEXPLORED};
+use self::shape::{RowTurn, Shapes, UNEXPLORED};
 use super::machine;
 use crate::Value;
 use crate::game::{Brief, Edges};
@@ -144,14 +144,14 @@ impl Graph {
                 row_rewards.resize(degree as usize, 0);
                 (row_rewards[(edge - start) as usize], rewards) = (reward, &rewards[1..]);
             }
-            let mover = match brief {
-                Brief::Even => Mover::Even,
-                Brief::Player(player) => Mover::Player(player),
-                Brief::Weighted => Mover::Weighted(weights.split_off(..degree as usize).unwrap_or_default()),
-                Brief::Other => other_turns.next().map_or(Mover::Even, Mover::Other),
+            let turn = match brief {
+                Brief::Even => RowTurn::Even,
+                Brief::Player(player) => RowTurn::Player(player),
+                Brief::Weighted => RowTurn::Weighted(weights.split_off(..degree as usize).unwrap_or_default()),
+                Brief::Other => other_turns.next().map_or(RowTurn::Even, RowTurn::Other),
             };
             *node =
-                Node { first_edge: first_edge as u32 + start, shape: self.shapes.number(mover, degree, row_rewards) };
+                Node { first_edge: first_edge as u32 + start, shape: self.shapes.number(turn, degree, row_rewards) };
             start = end;
         }
     }
@@ -167,7 +167,7 @@ impl Graph {
             if self.shape(position).player().is_some() {
                 let option = best[position as usize] as usize;
                 let reward = [self.shape(position).reward(option)];
-                shape = play.shapes.number(Mover::Even, 1, if reward == [0] { &[] } else { &reward });
+                shape = play.shapes.number(RowTurn::Even, 1, if reward == [0] { &[] } else { &reward });
                 targets = &targets[option..=option];
             }
             play.nodes.push(Node { first_edge: play.targets.len() as u32, shape });

@@ -32,7 +32,7 @@ pub(in crate::solve) enum Role {
 
 /// Who moves, as it is read from [`Edges`](crate::game::Edges).
 #[derive(Clone, Copy)]
-pub(super) enum Mover<'a> {
+pub(super) enum RowTurn<'a> {
     Even,
     Player(u8),
     Weighted(&'a [u64]),
@@ -55,14 +55,14 @@ impl Shape {
         if let Role::Choice(player) = self.role { Some(player) } else { None }
     }
 
-    fn is(&self, mover: Mover, degree: u32, rewards: &[i64]) -> bool {
-        let same_role = match (&self.role, mover) {
-            (Role::Draw(odds), Mover::Even) => odds.is_even(),
-            (Role::Draw(odds), Mover::Weighted(weights)) => odds.has_small(weights),
-            (Role::Choice(ours), Mover::Player(theirs)) => *ours == theirs,
-            (Role::Draw(odds), Mover::Other(Turn::Weighted(weights))) => odds.has_large(weights),
-            (Role::End(ours), Mover::Other(Turn::End(theirs))) => ours == theirs,
-            (Role::Discarded, Mover::Other(Turn::Discarded)) => true,
+    fn is(&self, turn: RowTurn, degree: u32, rewards: &[i64]) -> bool {
+        let same_role = match (&self.role, turn) {
+            (Role::Draw(odds), RowTurn::Even) => odds.is_even(),
+            (Role::Draw(odds), RowTurn::Weighted(weights)) => odds.has_small(weights),
+            (Role::Choice(ours), RowTurn::Player(theirs)) => *ours == theirs,
+            (Role::Draw(odds), RowTurn::Other(Turn::Weighted(weights))) => odds.has_large(weights),
+            (Role::End(ours), RowTurn::Other(Turn::End(theirs))) => ours == theirs,
+            (Role::Discarded, RowTurn::Other(Turn::Discarded)) => true,
             _ => false,
         };
         same_role && self.degree == degree && self.rewards.iter().eq(rewards)
@@ -93,39 +93,39 @@ impl Shapes {
     }
 
     #[inline]
-    pub fn number(&mut self, mover: Mover, degree: u32, rewards: &[i64]) -> u32 {
-        let column = match mover {
+    pub fn number(&mut self, turn: RowTurn, degree: u32, rewards: &[i64]) -> u32 {
+        let column = match turn {
             _ if !rewards.is_empty() || degree as usize >= SMALL_DEGREES => {
-                return self.look_up(mover, degree, rewards);
+                return self.look_up(turn, degree, rewards);
             }
-            Mover::Player(player) => usize::from(player),
-            Mover::Even => 2,
-            _ => return self.look_up(mover, degree, rewards),
+            RowTurn::Player(player) => usize::from(player),
+            RowTurn::Even => 2,
+            _ => return self.look_up(turn, degree, rewards),
         };
         if self.plain[degree as usize][column] == UNEXPLORED {
-            self.plain[degree as usize][column] = self.look_up(mover, degree, rewards);
+            self.plain[degree as usize][column] = self.look_up(turn, degree, rewards);
         }
         self.plain[degree as usize][column]
     }
 
-    fn look_up(&mut self, mover: Mover, degree: u32, rewards: &[i64]) -> u32 {
+    fn look_up(&mut self, turn: RowTurn, degree: u32, rewards: &[i64]) -> u32 {
         let hasher = FixedState::default();
-        let hash = match mover {
-            Mover::Weighted(weights) => hasher.hash_one((weights, rewards)),
-            Mover::Other(Turn::Weighted(weights)) => hasher.hash_one((weights, rewards)),
-            Mover::Other(Turn::End(result)) => hasher.hash_one(result),
+        let hash = match turn {
+            RowTurn::Weighted(weights) => hasher.hash_one((weights, rewards)),
+            RowTurn::Other(Turn::Weighted(weights)) => hasher.hash_one((weights, rewards)),
+            RowTurn::Other(Turn::End(result)) => hasher.hash_one(result),
             _ => hasher.hash_one((degree, rewards)),
         } as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let is_it = |&(other, id): &(u32, u32)| other == hash && self.all[id as usize].is(mover, degree, rewards);
+        let is_it = |&(other, id): &(u32, u32)| other == hash && self.all[id as usize].is(turn, degree, rewards);
         if let Some(&(_, known)) = self.by_hash.find(spread(hash), is_it) {
             return known;
         }
         let new = self.all.len() as u32;
-        if self.by_hash.len() < MOST_FLIPS || !matches!(mover, Mover::Weighted([_, _])) {
+        if self.by_hash.len() < MOST_FLIPS || !matches!(turn, RowTurn::Weighted([_, _])) {
             self.by_hash.insert_unique(spread(hash), (hash, new), |&(hash, _)| spread(hash));
         }
-        self.add(Shape { role: Role::of(mover, degree), degree, rewards: rewards.into() });
+        self.add(Shape { role: Role::of(turn, degree), degree, rewards: rewards.into() });
         new
     }
 
@@ -142,14 +142,14 @@ impl Shapes {
 }
 
 impl Role {
-    fn of(mover: Mover, degree: u32) -> Self {
-        match mover {
-            Mover::Even | Mover::Other(Turn::Even) => Self::Draw(Odds::even(degree)),
-            Mover::Weighted(weights) => Self::Draw(Odds::small(weights)),
-            Mover::Player(player) | Mover::Other(&Turn::Player(player)) => Self::Choice(player),
-            Mover::Other(Turn::Weighted(weights)) => Self::Draw(Odds::large(weights)),
-            Mover::Other(Turn::End(result)) => Self::End(result.clone()),
-            Mover::Other(Turn::Discarded) => Self::Discarded,
+    fn of(turn: RowTurn, degree: u32) -> Self {
+        match turn {
+            RowTurn::Even | RowTurn::Other(Turn::Even) => Self::Draw(Odds::even(degree)),
+            RowTurn::Weighted(weights) => Self::Draw(Odds::small(weights)),
+            RowTurn::Player(player) | RowTurn::Other(&Turn::Player(player)) => Self::Choice(player),
+            RowTurn::Other(Turn::Weighted(weights)) => Self::Draw(Odds::large(weights)),
+            RowTurn::Other(Turn::End(result)) => Self::End(result.clone()),
+            RowTurn::Other(Turn::Discarded) => Self::Discarded,
         }
     }
 }

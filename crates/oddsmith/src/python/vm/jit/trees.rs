@@ -92,14 +92,14 @@ impl Translator<'_> {
     /// Writes all the routes from a step on: those to a draw, or with an exit those from it.
     fn route(&mut self, mut at: u32, exit: Option<Exit>) {
         let went_on = loop {
-            let step = self.routes.step(at);
+            let step = self.routes.steps[at as usize];
             at += 1;
             match (step, exit) {
                 (Step::Less(fork), _) => self.fork(IntCC::SignedLessThan, fork, exit),
                 (Step::Equal(fork), _) => self.fork(IntCC::Equal, fork, exit),
                 (Step::Pin { a, value }, _) => self.pin(a, value, at, exit),
                 (Step::Arrive(draw), None) => break self.draw(draw),
-                (Step::Arrive(target), Some(exit)) => break self.target(self.routes.target(target), exit),
+                (Step::Arrive(target), Some(exit)) => break self.target(&self.routes.targets[target as usize], exit),
                 _ if self.compute(step).is_none() => break None,
                 _ => {}
             }
@@ -157,7 +157,7 @@ impl Translator<'_> {
     }
 
     fn draw(&mut self, number: u32) -> Option<()> {
-        let Branching { roots, range, odds, .. } = self.routes.draw(number);
+        let Branching { roots, range, odds, .. } = &self.routes.draws[number as usize];
         let needed = match odds {
             Odds::Fixed(_) => &[][..],
             Odds::Flip(_) => return None,

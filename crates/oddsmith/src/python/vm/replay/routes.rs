@@ -85,18 +85,6 @@ impl Routes {
         self.slots[usize::from(slot)]
     }
 
-    pub fn step(&self, at: u32) -> Step {
-        self.steps[at as usize]
-    }
-
-    pub fn draw(&self, number: u32) -> &Branching {
-        &self.draws[number as usize]
-    }
-
-    pub fn target(&self, number: u32) -> &Target {
-        &self.targets[number as usize]
-    }
-
     /// The other values of the pin before a step, each with its route.
     pub fn cases_of(&self, next: u32) -> impl Iterator<Item = (i64, u32)> + '_ {
         self.case_order.range((next, i64::MIN)..=(next, i64::MAX)).map(|case| (case.1, self.cases[case]))
