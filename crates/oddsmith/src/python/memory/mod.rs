@@ -8,5 +8,5 @@ mod word;
 
 pub use class::{Class, ClassFlag};
 pub use heap::{Heap, Level, Order};
-pub use number::{Number, small_arithmetic};
+pub use number::{Number, float_arithmetic, small_arithmetic};
 pub use word::{Kind, MAX_ITEMS, Run, Word};

@@ -125,3 +125,16 @@ pub fn small_arithmetic(op: Binary, a: Word, b: Word) -> Option<Word> {
     };
     Some(Word::from_doubled(doubled))
 }
+
+/// Plain arithmetic on two floats whose result is finite. Anything else is left to the general case.
+#[inline(always)]
+pub fn float_arithmetic(op: Binary, x: f64, y: f64) -> Option<f64> {
+    let result = match op {
+        Binary::Add => x + y,
+        Binary::Subtract => x - y,
+        Binary::Multiply => x * y,
+        Binary::Divide => x / y,
+        _ => return None,
+    };
+    result.is_finite().then_some(result)
+}

@@ -1,6 +1,6 @@
 //! Operations on plain values, which need no draw, guess or call. Each gives `None` for any other case.
 
-use crate::python::memory::{Heap, Kind, Order, Run, Word};
+use crate::python::memory::{Heap, Kind, Order, Run, Word, float_arithmetic};
 use crate::python::syntax::{Binary, Comparison};
 use crate::python::vm::merging::{counter_modulo, shifted_counter};
 
@@ -46,18 +46,8 @@ pub fn other_arithmetic(op: Binary, a: Word, b: Word, heap: &mut Heap) -> Option
             Some(Word::new(Kind::Tuple, start, a.len() + b.len()))
         }
         (Binary::Add, Kind::Str, Kind::Str) if a.len() + b.len() <= SHORT => Some(heap.joined(a, b)),
-        _ => {
-            let (x, y) = (heap.exact_float(a)?, heap.exact_float(b)?);
-            let result = match op {
-                Binary::Divide => x / y,
-                _ if a.both_ints(b) => return None,
-                Binary::Add => x + y,
-                Binary::Subtract => x - y,
-                Binary::Multiply => x * y,
-                _ => return None,
-            };
-            result.is_finite().then(|| heap.float(result))
-        }
+        _ if op != Binary::Divide && a.both_ints(b) => None,
+        _ => float_arithmetic(op, heap.exact_float(a)?, heap.exact_float(b)?).map(|result| heap.float(result)),
     }
 }
 
@@ -77,20 +67,15 @@ pub fn item(container: Word, index: Word, heap: &mut Heap) -> Option<Word> {
 
 #[inline(never)]
 fn other_item(container: Word, index: Word, heap: &mut Heap) -> Option<Word> {
-    if is_short_ascii(container, heap) || container.is(Kind::Tuple) && index.is(Kind::Slice) {
-        let (start, len) = if index.is(Kind::Slice) {
-            stretch(index, container.len(), heap)?
-        } else {
-            (position(index, container.len())?, 1)
-        };
-        return Some(match container.kind() {
-            Kind::Str => Word::new(Kind::Str, container.index() + start, len),
-            _ => {
-                let items = heap
-                    .duplicate(Run { start: container.index() + start, len: Some(len).filter(|&len| len <= SHORT)? });
-                heap.adopt(Kind::Tuple, items)
-            }
-        });
+    if is_short_ascii(container, heap) {
+        let letter = || Some((position(index, container.len())?, 1));
+        let (start, len) = if index.is(Kind::Slice) { stretch(index, container.len(), heap) } else { letter() }?;
+        return Some(Word::new(Kind::Str, container.index() + start, len));
+    }
+    if container.is(Kind::Tuple) && index.is(Kind::Slice) {
+        let (start, len) = stretch(index, container.len(), heap).filter(|&(_, len)| len <= SHORT)?;
+        let items = heap.duplicate(Run { start: container.index() + start, len });
+        return Some(heap.adopt(Kind::Tuple, items));
     }
     if !container.kind().is_dict() || heap.object(container).table != 0 || heap.run(container).len > SHORT {
         return None;

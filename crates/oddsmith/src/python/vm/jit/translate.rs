@@ -87,7 +87,7 @@ impl Translator<'_> {
             Op::BranchLess(test) => self.compare(IntCC::SignedLessThan, test),
             Op::Extreme { to, a, b, largest } | Op::Best { best: to @ a, item: b, largest } => {
                 let (a, b) = self.ints(a, b);
-                let best = if largest { self.out.builder.ins().smax(a, b) } else { self.out.builder.ins().smin(a, b) };
+                let best = if largest { self.out.most(a, b) } else { self.out.least(a, b) };
                 self.give(to, best);
             }
             Op::NextInRange { step: step @ (1 | -1), cursor, stop, to, body } => {

@@ -1,6 +1,6 @@
 //! One step of a route.
 
-use crate::python::memory::{Word, small_arithmetic};
+use crate::python::memory::{Word, float_arithmetic, small_arithmetic};
 use crate::python::syntax::Binary;
 use crate::python::vm::fast::plain::position;
 
@@ -103,7 +103,7 @@ impl Step {
             Self::Least { to, a, b } => (to, get(a).min(get(b))),
             Self::Most { to, a, b } => (to, get(a).max(get(b))),
             Self::ToFloat { to, a } => (to, (word(a).int().abs() < 1 << 53).then(|| bits(word(a).int() as f64))?),
-            Self::OnFloats { op, to, a, b } => (to, bits(on_floats(op, float(a), float(b))?)),
+            Self::OnFloats { op, to, a, b } => (to, bits(float_arithmetic(op, float(a), float(b))?)),
             Self::Item { to, index, start, len } => {
                 (to, cells[start as usize + position(word(index), len as usize)?].doubled())
             }
@@ -121,16 +121,4 @@ impl Step {
 
 pub fn bits(float: f64) -> i64 {
     float.to_bits() as i64
-}
-
-#[inline]
-fn on_floats(op: Binary, x: f64, y: f64) -> Option<f64> {
-    let result = match op {
-        Binary::Add => x + y,
-        Binary::Subtract => x - y,
-        Binary::Multiply => x * y,
-        Binary::Divide => x / y,
-        _ => return None,
-    };
-    result.is_finite().then_some(result)
 }

@@ -170,9 +170,14 @@ impl<'a> Recorder<'a> {
     pub fn pin(&mut self, words: &[Word]) {
         for symbol in self.reach(words).into_iter().filter(|&word| is_symbol(word)) {
             self.pin_slot(symbol.index() as Slot);
-            let value = self.value(symbol);
-            self.rewrite(|word| if word == symbol { value } else { word });
+            self.substitute(symbol);
         }
+    }
+
+    /// Puts its value in the place of a symbol, everywhere.
+    pub fn substitute(&mut self, symbol: Word) {
+        let value = self.value(symbol);
+        self.rewrite(|word| if word == symbol { value } else { word });
     }
 
     /// Changes each word of the play: in the frames, and in the cells that are not frozen.

@@ -94,8 +94,7 @@ impl Recorder<'_> {
         let (frozen, top) = (self.vm.heap.frozen.cells, self.vm.top);
         let (stack, cells) = (self.vm.stack[..top].to_vec(), self.vm.heap.cells[frozen..].to_vec());
         for symbol in self.reach(live).into_iter().filter(|&word| is_symbol(word)) {
-            let value = self.value(symbol);
-            self.rewrite(|word| if word == symbol { value } else { word });
+            self.substitute(symbol);
         }
         let pause = if let Pause::End(result) = pause { Pause::End(self.value(result)) } else { pause };
         let edge = self.edge(pause);

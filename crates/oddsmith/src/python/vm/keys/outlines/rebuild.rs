@@ -63,10 +63,11 @@ impl Vm {
     }
 
     fn rebuild_extra(&mut self, source: &mut Source<impl FnMut(bool) -> i64>) -> Word {
-        match source.parts.as_slice().first() {
-            Some(&FIELD) => source.parts.next().map_or(Word::NONE, |_| self.word_of((source.field)(true))),
-            _ => self.rebuild(source),
+        if source.parts.as_slice().first() != Some(&FIELD) {
+            return self.rebuild(source);
         }
+        source.part();
+        self.word_of((source.field)(true))
     }
 
     #[inline(always)]
