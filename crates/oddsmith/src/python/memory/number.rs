@@ -77,6 +77,15 @@ impl Heap {
         }
     }
 
+    /// [`float_arithmetic`] on floats, and on ints that a float holds exactly.
+    #[inline(always)]
+    pub fn quick_float(&mut self, op: Binary, a: Word, b: Word) -> Option<Word> {
+        if op != Binary::Divide && a.both_ints(b) {
+            return None;
+        }
+        float_arithmetic(op, self.exact_float(a)?, self.exact_float(b)?).map(|result| self.float(result))
+    }
+
     pub fn is_numeric(&self, word: Word) -> bool {
         word.kind().is_number() || word.is(Kind::Member) && self.has_flag(word, ClassFlag::IntEnum)
     }

@@ -57,7 +57,7 @@ impl Vm {
     }
 
     fn has_hidden_order(&self, word: Word) -> bool {
-        let holder = if word.is(Kind::View) { self.heap.items(word)[0] } else { word };
+        let (holder, _) = self.view(word);
         holder.kind().is_object()
             && (self.heap.object(holder).order != Order::Known || self.heap.object(holder).face_down)
     }

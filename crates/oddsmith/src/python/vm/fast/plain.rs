@@ -1,6 +1,6 @@
 //! Operations on plain values, which need no draw, guess or call. Each gives `None` for any other case.
 
-use crate::python::memory::{Heap, Kind, Order, Run, Word, float_arithmetic};
+use crate::python::memory::{Heap, Kind, Order, Run, Word};
 use crate::python::syntax::{Binary, Comparison};
 use crate::python::vm::merging::{counter_modulo, shifted_counter};
 
@@ -46,8 +46,7 @@ pub fn other_arithmetic(op: Binary, a: Word, b: Word, heap: &mut Heap) -> Option
             Some(Word::new(Kind::Tuple, start, a.len() + b.len()))
         }
         (Binary::Add, Kind::Str, Kind::Str) if a.len() + b.len() <= SHORT => Some(heap.joined(a, b)),
-        _ if op != Binary::Divide && a.both_ints(b) => None,
-        _ => float_arithmetic(op, heap.exact_float(a)?, heap.exact_float(b)?).map(|result| heap.float(result)),
+        _ => heap.quick_float(op, a, b),
     }
 }
 

@@ -176,8 +176,8 @@ impl Vm {
         entries.chunks(2).try_for_each(|entry| self.dict_put(dict, entry[0], entry[1]).map(drop))
     }
 
-    /// A dict and what is taken from it: 0 for keys, 1 for values or 2 for items.
-    fn view(&self, word: Word) -> (Word, usize) {
+    /// A dict and what is taken from it: 0 for keys, 1 for values or 2 for items. Any other word is itself.
+    pub fn view(&self, word: Word) -> (Word, usize) {
         if word.is(Kind::View) {
             (self.heap.items(word)[0], self.heap.items(word)[1].int() as usize)
         } else {

@@ -52,7 +52,7 @@ impl Vm {
         if let Some(result) = small_arithmetic(op, a, b) {
             return Ok(result);
         }
-        if let Some(result) = self.quick_float(op, a, b) {
+        if let Some(result) = self.heap.quick_float(op, a, b) {
             return Ok(result);
         }
         if let Some(result) = self.with_stand_ins(op, a, b)? {
@@ -85,21 +85,6 @@ impl Vm {
                 self.type_name(b)?
             )),
         }
-    }
-
-    /// The common arithmetic on floats, and on ints that a float holds exactly.
-    #[inline]
-    fn quick_float(&mut self, op: Binary, a: Word, b: Word) -> Option<Word> {
-        let (x, y) = (self.heap.exact_float(a)?, self.heap.exact_float(b)?);
-        let result = match op {
-            Binary::Divide if y != 0.0 => x / y,
-            _ if a.both_ints(b) => return None,
-            Binary::Add => x + y,
-            Binary::Subtract => x - y,
-            Binary::Multiply => x * y,
-            _ => return None,
-        };
-        Some(self.heap.float(result))
     }
 
     /// Arithmetic on values that are not fully known.
@@ -146,8 +131,7 @@ impl Vm {
         let result = match (op, a.kind(), b.kind()) {
             (Binary::Add, Kind::Str, Kind::Str) => {
                 self.check_size(a.len() + b.len())?;
-                let joined = [self.heap.text(a), self.heap.text(b)].concat();
-                self.heap.string(&joined)
+                self.heap.joined(a, b)
             }
             (Binary::Add, x, y) if x.is_tuple() && y.is_tuple() => {
                 self.check_size(a.len() + b.len())?;

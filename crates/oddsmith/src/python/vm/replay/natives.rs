@@ -46,10 +46,8 @@ impl Recorder<'_> {
     /// The items of a short container, in any order, if they are all ints.
     pub fn ints(&self, word: Word) -> Taped<Vec<Word>> {
         let heap = &self.vm.heap;
-        let items: Vec<_> = match word.kind() {
-            Kind::View if heap.items(word)[1] == Word::small(1) => {
-                heap.items(heap.items(word)[0]).iter().copied().skip(1).step_by(2).collect()
-            }
+        let items: Vec<_> = match self.vm.view(word) {
+            (dict, 1) => heap.items(dict).iter().copied().skip(1).step_by(2).collect(),
             _ => items_in_any_order(word, heap).ok_or(NoRule)?.to_vec(),
         };
         NoRule.unless(items.len() <= SHORT && items.iter().all(|&item| is_whole(item))).map(|()| items)

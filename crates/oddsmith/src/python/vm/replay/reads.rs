@@ -90,14 +90,14 @@ impl Recorder<'_> {
     }
 
     fn is_ordered(&self, word: Word) -> bool {
-        let holder = if word.is(Kind::View) { self.vm.heap.items(word)[0] } else { word };
+        let (holder, _) = self.vm.view(word);
         !holder.kind().is_object() || self.vm.scrambled(holder).is_none()
     }
 
     /// What has to be known to get at the items of a container, which is the keys of a dict, and some `others`.
     fn opening(&self, word: Word, others: impl IntoIterator<Item = Word>) -> Option<Vec<Word>> {
         let heap = &self.vm.heap;
-        let holder = if word.is(Kind::View) { heap.items(word)[0] } else { word };
+        let (holder, _) = self.vm.view(word);
         let keys = match holder.kind() {
             Kind::List | Kind::Deque if !heap.object(holder).face_down => &[],
             Kind::Tuple | Kind::Set | Kind::FrozenSet => &[],
